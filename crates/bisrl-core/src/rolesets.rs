@@ -8,15 +8,16 @@ use crate::{Role, Sentence};
 /// The rolesets of each lemma with their numbered roles, from frame files or from a corpus.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rolesets {
-    /// For each lemma, its rolesets' names and their numbers of roles, sorted by name.
-    lemmas: BTreeMap<String, Vec<(String, u8)>>,
+    /// For each lemma, its rolesets' names and their roles joined by spaces, sorted by name.
+    lemmas: BTreeMap<String, Vec<(String, String)>>,
 }
 
 impl Rolesets {
-    /// Records that `lemma` evokes `roleset`, which has this many numbered roles. The lemma may
-    /// differ from the roleset's own, as `give` does from `give_up.07`.
-    pub fn insert(&mut self, lemma: &str, roleset: &str, roles: usize) {
-        let roles = u8::try_from(roles).unwrap_or(u8::MAX);
+    /// Records that `lemma` evokes `roleset`. The lemma may differ from the roleset's own, as
+    /// `give` does from `give_up.07`. Each numbered role is its number, then its function tag if
+    /// it has one: `0-PAG`, `1`.
+    pub fn insert<S: AsRef<str>>(&mut self, lemma: &str, roleset: &str, roles: &[S]) {
+        let roles = roles.iter().map(S::as_ref).collect::<Vec<_>>().join(" ");
         let rolesets = self.lemmas.entry(lemma.to_owned()).or_default();
         match rolesets.binary_search_by(|(name, _)| name.as_str().cmp(roleset)) {
             Ok(at) => rolesets[at].1 = roles,
@@ -43,13 +44,22 @@ impl Rolesets {
             }
         }
         for ((lemma, roleset), (uses, roles)) in seen {
-            self.insert(lemma, roleset, roles.values().filter(|&&n| 5 * n >= uses).count());
+            let usual = roles.into_iter().filter(|&(_, count)| 5 * count >= uses);
+            let numbers: Vec<_> = usual.map(|(role, _)| &role.as_str()[1..]).collect();
+            self.insert(lemma, roleset, &numbers);
         }
     }
 
     /// The names of a lemma's rolesets, sorted.
     pub fn of(&self, lemma: &str) -> impl Iterator<Item = &str> {
         self.lemmas.get(lemma).into_iter().flatten().map(|(name, _)| name.as_str())
+    }
+
+    /// The numbered roles of one of a lemma's rolesets, joined by spaces: `0-PAG 1-PPT`. They are
+    /// empty if the roleset is unknown.
+    pub fn roles(&self, lemma: &str, roleset: &str) -> &str {
+        let mut rolesets = self.lemmas.get(lemma).into_iter().flatten();
+        rolesets.find(|(name, _)| name == roleset).map_or("", |(_, roles)| roles)
     }
 
     /// Every lemma, sorted.
@@ -62,7 +72,7 @@ impl Rolesets {
     pub fn class(&self, lemma: &str) -> String {
         let rolesets = self.lemmas.get(lemma).into_iter().flatten();
         let full = rolesets.filter(|(name, _)| split_roleset(name).1 != "LV");
-        full.map(|(_, roles)| format!("C{roles}")).collect()
+        full.map(|(_, roles)| format!("C{}", roles.split_whitespace().count())).collect()
     }
 
     /// Whether no lemma is known.
@@ -79,8 +89,8 @@ mod tests {
     #[test]
     fn frame_files_come_first_and_the_corpus_fills_the_rest() {
         let mut rolesets = Rolesets::default();
-        rolesets.insert("run", "run.02", 2);
-        rolesets.insert("run", "run.01", 1);
+        rolesets.insert("run", "run.02", &["0-PAG", "1-LOC"]);
+        rolesets.insert("run", "run.01", &["0"]);
         let mut sentence = Sentence::from_tokens("en", ["we", "run", "hop"]);
         for (predicate, roleset) in [(1, "run.09"), (2, "hop.01")] {
             let arguments = vec![Argument::new("A0", Span::word(0), 0)];
@@ -88,5 +98,6 @@ mod tests {
         }
         rolesets.complete_from([&sentence]);
         assert_eq!(["run", "hop", "sit"].map(|lemma| rolesets.class(lemma)), ["C1C2", "C1", ""]);
+        assert_eq!(rolesets.roles("run", "run.02"), "0-PAG 1-LOC");
     }
 }
