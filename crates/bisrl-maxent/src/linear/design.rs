@@ -1,0 +1,182 @@
+//! The training set with features numbered, and the place of every parameter.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::Loss;
+use super::kernels::{Terms, stride_for};
+use crate::{Examples, Feature, TrainOptions, Weights};
+
+/// Up to this width, a full row costs no more than a sparse one.
+const ALWAYS_FULL: usize = 8;
+
+/// Rows are numbered from the most frequent feature down. The parameter vector holds the full
+/// rows, each padded to `stride`, then the sparse rows, then the shared parameters.
+pub(super) struct Design<'a> {
+    pub(super) examples: &'a Examples,
+    group_ends: Option<&'a [usize]>,
+    pub(super) width: usize,
+    pub(super) stride: usize,
+    pub(super) full_rows: usize,
+    /// Each row's feature, and how often it occurs.
+    pub(super) vocabulary: Vec<(Feature, u32)>,
+    /// The bounds of each sparse row in `sparse_classes`.
+    sparse_bounds: Vec<usize>,
+    sparse_classes: Vec<u16>,
+    pub(super) shared_counts: Vec<f32>,
+    /// The rows of all examples; each example's full rows come first.
+    rows: Vec<u32>,
+    /// A value for each of `rows`, or nothing if all are 1.
+    values: Vec<f32>,
+    /// Example `i` has full rows from `bounds[2i]`, and sparse ones from `bounds[2i + 1]`.
+    bounds: Vec<usize>,
+}
+
+impl<'a> Design<'a> {
+    pub(super) fn new(examples: &'a Examples, loss: &'a impl Loss, options: &TrainOptions) -> Self {
+        let width = loss.width();
+        let (vocabulary, rows) = number(&examples.features, options.min_count);
+        let full_from = if width <= ALWAYS_FULL { 0 } else { options.full_row_count };
+        let mut design = Self {
+            examples,
+            group_ends: loss.group_ends(),
+            width,
+            stride: stride_for(width),
+            full_rows: vocabulary.partition_point(|&(_, count)| count >= full_from),
+            vocabulary,
+            sparse_bounds: vec![0],
+            sparse_classes: Vec::new(),
+            shared_counts: loss.shared_counts(),
+            rows,
+            values: Vec::new(),
+            bounds: vec![0],
+        };
+        design.arrange_examples();
+        design.find_sparse_classes();
+        design
+    }
+
+    /// Puts each example's full rows before its sparse ones, and drops features without a row.
+    fn arrange_examples(&mut self) {
+        let (examples, mut kept, mut own) = (self.examples, 0, Vec::new());
+        for example in 0..examples.len() {
+            let range = examples.range(example);
+            own.clear();
+            own.extend_from_slice(&self.rows[range.clone()]);
+            for kind in [0..self.full_rows, self.full_rows..self.vocabulary.len()] {
+                for (place, &row) in range.clone().zip(&own) {
+                    if kind.contains(&(row as usize)) {
+                        self.rows[kept] = row;
+                        kept += 1;
+                        if !examples.values.is_empty() {
+                            self.values.push(examples.values.get(place).copied().unwrap_or(1.0));
+                        }
+                    }
+                }
+                self.bounds.push(kept);
+            }
+        }
+        self.rows.truncate(kept);
+    }
+
+    fn find_sparse_classes(&mut self) {
+        let mut seen = Vec::new();
+        for (example, &class) in self.examples.labels.iter().enumerate() {
+            let rows = self.terms(example).1.rows;
+            seen.extend(rows.iter().map(|&row| u64::from(row) << 16 | class as u64));
+        }
+        seen.sort_unstable();
+        seen.dedup();
+        for row in seen.chunk_by(|a, b| a >> 16 == b >> 16) {
+            self.sparse_classes.extend(row.iter().map(|&pair| pair as u16));
+            self.sparse_bounds.push(self.sparse_classes.len());
+        }
+    }
+
+    /// An example's full rows and its sparse rows.
+    #[inline(always)]
+    pub(super) fn terms(&self, example: usize) -> (Terms<'_>, Terms<'_>) {
+        Terms::pair(&self.rows, &self.values, &self.bounds, example)
+    }
+
+    /// Where a sparse row's parameters are, and their classes.
+    #[inline(always)]
+    pub(super) fn sparse_row(&self, row: usize) -> (Range<usize>, &[u16]) {
+        let index = row - self.full_rows;
+        let (start, end) = (self.sparse_bounds[index], self.sparse_bounds[index + 1]);
+        let offset = self.full_rows * self.stride;
+        (offset + start..offset + end, &self.sparse_classes[start..end])
+    }
+
+    pub(super) fn shared_start(&self) -> usize {
+        self.full_rows * self.stride + self.sparse_classes.len()
+    }
+
+    pub(super) fn parameter_count(&self) -> usize {
+        self.shared_start() + self.shared_counts.len()
+    }
+
+    /// Roughly the additions in one pass over the examples.
+    pub(super) fn work(&self) -> usize {
+        self.rows.len() * self.stride
+    }
+
+    pub(super) fn group_count(&self) -> usize {
+        self.group_ends.map_or(self.examples.len(), <[usize]>::len)
+    }
+
+    #[inline(always)]
+    pub(super) fn group(&self, group: usize) -> Range<usize> {
+        match self.group_ends {
+            Some(ends) => group.checked_sub(1).map_or(0, |previous| ends[previous])..ends[group],
+            None => group..group + 1,
+        }
+    }
+
+    pub(super) fn weights(&self, parameters: &[f32], prune: f32) -> Weights {
+        let mut builder = crate::weights::Builder::new(self.width, prune);
+        for (row, &(feature, _)) in self.vocabulary.iter().enumerate() {
+            if row < self.full_rows {
+                builder.push(
+                    feature,
+                    parameters[row * self.stride..].iter().copied().enumerate().take(self.width),
+                );
+            } else {
+                let (range, classes) = self.sparse_row(row);
+                let classes = classes.iter().map(|&class| usize::from(class));
+                builder.push(feature, classes.zip(parameters[range].iter().copied()));
+            }
+        }
+        builder.finish()
+    }
+}
+
+/// Returns the features that occur `min_count` times, with their counts, most frequent first;
+/// and each occurrence's position in that list, which is beyond its end for the others.
+fn number(features: &[Feature], min_count: u32) -> (Vec<(Feature, u32)>, Vec<u32>) {
+    let mut numbers = FxHashMap::default();
+    let mut seen: Vec<(Feature, u32)> = Vec::new();
+    let number_one = |&feature| {
+        let number = *numbers.entry(feature).or_insert_with(|| {
+            seen.push((feature, 0));
+            seen.len() as u32 - 1
+        });
+        seen[number as usize].1 += 1;
+        number
+    };
+    let mut rows: Vec<u32> = features.iter().map(number_one).collect();
+    let mut order: Vec<(Reverse<u32>, u32)> =
+        seen.iter().map(|entry| Reverse(entry.1)).zip(0..).collect();
+    order.sort_unstable();
+    let mut ranks = vec![0; seen.len()];
+    for (&(_, number), rank) in order.iter().zip(0..) {
+        ranks[number as usize] = rank;
+    }
+    for row in &mut rows {
+        *row = ranks[*row as usize];
+    }
+    let kept = order.iter().map(|&(_, number)| seen[number as usize]);
+    (kept.take_while(|&(_, count)| count >= min_count).collect(), rows)
+}

@@ -1,0 +1,83 @@
+//! Arithmetic that vectorises and gives the same bits on every processor.
+
+/// Runs `work` with AVX2 where the processor has it. Only code that is inlined into `work` gains,
+/// so mark the closure and its callees `#[inline(always)]`. The results are the same either way.
+#[inline(always)]
+pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: the processor has AVX2, which is all that `with_avx2` requires.
+        #[allow(unsafe_code)]
+        return unsafe { with_avx2(work) };
+    }
+    work()
+}
+
+/// `e^x` without branches, to a relative error of 3e-7. `x` is first clamped to ±60, so that the
+/// result is positive and finite.
+#[inline(always)]
+pub fn exp(x: f32) -> f32 {
+    // Adding 1.5 · 2^23 rounds to a whole number and leaves it in the low bits.
+    const ROUND: f32 = 12_582_912.0;
+    const LN_2_HIGH: f32 = 355.0 / 512.0;
+    const LN_2_LOW: f32 = -2.121_944_4e-4;
+    // e^x = 2^n · e^r, where n = round(x / ln 2) and r = x − n ln 2.
+    let x = x.clamp(-60.0, 60.0);
+    let rounded = x * std::f32::consts::LOG2_E + ROUND;
+    let n = rounded - ROUND;
+    let r = x - n * LN_2_HIGH - n * LN_2_LOW;
+    let high = 1.0 / 24.0 + r * (1.0 / 120.0) + r * r * (1.0 / 720.0);
+    let series = 1.0 + r + r * r * (0.5 + r * (1.0 / 6.0) + r * r * high);
+    series * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
+}
+
+/// Turns scores into probabilities, in place.
+pub fn softmax(scores: &mut [f32]) {
+    vectorised(
+        #[inline(always)]
+        || normalise(scores),
+    );
+}
+
+/// Softmax in place. Returns the greatest score and `Σ e^(score − greatest)`.
+#[inline(always)]
+pub(crate) fn normalise(scores: &mut [f32]) -> (f32, f32) {
+    let greatest = reduce(scores, f32::MIN, |a, b| if b > a { b } else { a });
+    for score in scores.iter_mut() {
+        *score = exp(*score - greatest);
+    }
+    let sum = reduce(scores, 0.0, |a, b| a + b);
+    let inverse = 1.0 / sum;
+    for score in scores {
+        *score *= inverse;
+    }
+    (greatest, sum)
+}
+
+/// Folds in eight independent lanes.
+#[inline(always)]
+pub(crate) fn reduce(values: &[f32], identity: f32, join: impl Fn(f32, f32) -> f32) -> f32 {
+    let (blocks, rest) = values.as_chunks::<8>();
+    let mut lanes = [identity; 8];
+    for block in blocks {
+        lanes = std::array::from_fn(|lane| join(lanes[lane], block[lane]));
+    }
+    let half: [f32; 4] = std::array::from_fn(|lane| join(lanes[lane], lanes[lane + 4]));
+    rest.iter().copied().fold(join(join(half[0], half[2]), join(half[1], half[3])), join)
+}
+
+/// `a · b`, summed in sixteen lanes.
+#[inline(always)]
+pub(crate) fn dot(a: &[f32], b: &[f32]) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
+    let mut lanes = [0.0f32; 16];
+    for (a, b) in a.iter().zip(b) {
+        lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
+    }
+    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| a * b);
+    lanes.into_iter().chain(rest).map(f64::from).sum()
+}
