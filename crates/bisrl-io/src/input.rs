@@ -1,0 +1,220 @@
+//! From bytes to lines and blocks of text.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::MultiGzDecoder;
+
+use crate::limits::{RECORD_BYTES, TOO_LARGE};
+use crate::{Cause, Error};
+
+/// A text encoding, by its WHATWG name: `gb18030`, `big5`, `utf-16le`. The default is UTF-8. A
+/// byte order mark overrides it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Encoding(Option<&'static encoding_rs::Encoding>);
+
+impl FromStr for Encoding {
+    type Err = Cause;
+
+    fn from_str(name: &str) -> Result<Self, Cause> {
+        match encoding_rs::Encoding::for_label_no_replacement(name.as_bytes()) {
+            Some(encoding) => Ok(Self(Some(encoding).filter(|&e| e != encoding_rs::UTF_8))),
+            None => Err("not an encoding's name, such as gb18030, big5 or utf-16le".into()),
+        }
+    }
+}
+
+/// Some lines of a file, not yet parsed.
+#[derive(Debug, Clone)]
+pub(crate) struct Block {
+    pub(crate) file: Arc<str>,
+    /// The number of the first line.
+    pub(crate) line: usize,
+    pub(crate) text: String,
+}
+
+impl Block {
+    /// An error on the line that is `offset` lines after the first.
+    pub(crate) fn error(&self, offset: usize, cause: impl Into<Cause>) -> Error {
+        Error::new(&self.file, self.line + offset, cause)
+    }
+}
+
+/// An open file or stream of text, which may be gzipped.
+pub struct Input {
+    name: Arc<str>,
+    reader: BufReader<Box<dyn Read + Send>>,
+    encoding: Encoding,
+    line: usize,
+    /// The byte that ends lines, once the first has shown it. A stray carriage return in a file
+    /// of line feeds must not put two files out of step.
+    line_end: Option<u8>,
+    /// Whether the rest of an over-long line is still to be skipped.
+    skipping: bool,
+    returned: Option<Result<Block, Error>>,
+}
+
+impl Input {
+    /// Opens a file; `-` is standard input.
+    ///
+    /// # Errors
+    /// The file cannot be opened or read.
+    pub fn open(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self, Error> {
+        let path = path.as_ref();
+        if path == Path::new("-") {
+            return Self::new("standard input", io::stdin(), encoding);
+        }
+        let name = path.to_string_lossy();
+        Self::new(&name, File::open(path).map_err(|e| Error::new(&name, None, e))?, encoding)
+    }
+
+    /// Reads any stream. `name` is what errors call it.
+    ///
+    /// # Errors
+    /// Its first bytes cannot be read.
+    pub fn new(
+        name: &str,
+        bytes: impl Read + Send + 'static,
+        encoding: Encoding,
+    ) -> Result<Self, Error> {
+        let bytes = decompress(bytes).map_err(|error| Error::new(name, None, error))?;
+        let text = DecodeReaderBytesBuilder::new()
+            .encoding(encoding.0)
+            .utf8_passthru(encoding.0.is_none())
+            .bom_override(true)
+            .strip_bom(true)
+            .build(bytes);
+        Ok(Self {
+            name: name.into(),
+            reader: BufReader::with_capacity(1 << 16, Box::new(text)),
+            encoding,
+            line: 0,
+            line_end: None,
+            skipping: false,
+            returned: None,
+        })
+    }
+
+    /// What errors call the input.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The next line without its ending. After a bad line the next can still be read.
+    pub(crate) fn next_line(&mut self) -> Option<Result<Block, Error>> {
+        if let Some(line) = self.returned.take() {
+            return Some(line);
+        }
+        let bytes = self.read_line().transpose()?;
+        self.line += 1;
+        if matches!(bytes, Err(Cause::Io(_))) {
+            self.reader = BufReader::new(Box::new(io::empty()));
+        }
+        Some(match bytes.and_then(|bytes| self.decode(bytes)) {
+            Ok(text) => Ok(Block { file: self.name.clone(), line: self.line, text }),
+            Err(cause) => Err(Error::new(&self.name, self.line, cause)),
+        })
+    }
+
+    fn read_line(&mut self) -> Result<Option<Vec<u8>>, Cause> {
+        let mut line = Vec::new();
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            if buffer.is_empty() {
+                return Ok(Some(line).filter(|line| !line.is_empty()));
+            }
+            let end = match self.line_end {
+                Some(byte) => memchr::memchr(byte, buffer),
+                None => memchr::memchr2(b'\n', b'\r', buffer),
+            };
+            let (taken, ending) = (end.unwrap_or(buffer.len()), end.map(|at| buffer[at]));
+            if !self.skipping {
+                line.extend_from_slice(&buffer[..taken]);
+            }
+            self.reader.consume(taken + usize::from(end.is_some()));
+            if line.len() > RECORD_BYTES {
+                self.skipping = end.is_none();
+                return Err(TOO_LARGE);
+            }
+            let Some(mut ending) = ending else { continue };
+            if self.line_end.is_none() {
+                if ending == b'\r' && self.reader.fill_buf()?.first() == Some(&b'\n') {
+                    self.reader.consume(1);
+                    ending = b'\n';
+                }
+                self.line_end = Some(ending);
+            }
+            if !std::mem::take(&mut self.skipping) {
+                return Ok(Some(line));
+            }
+        }
+    }
+
+    fn decode(&self, bytes: Vec<u8>) -> Result<String, Cause> {
+        let invalid = || Cause::Encoding(self.encoding.0.map_or("UTF-8", |e| e.name()));
+        let mut text = String::from_utf8(bytes).map_err(|_| invalid())?;
+        // The decoder replaces what it cannot read, and UTF-16 read as UTF-8 is full of NULs.
+        if text.contains('\0') || self.encoding.0.is_some() && text.contains('\u{fffd}') {
+            return Err(invalid());
+        }
+        text.truncate(text.trim_end_matches('\r').len());
+        // Files that were joined keep their byte order marks.
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        Ok(text)
+    }
+
+    /// The next line that is not blank.
+    pub(crate) fn next_filled(&mut self) -> Option<Result<Block, Error>> {
+        std::iter::from_fn(|| self.next_line()).find(|line| !is_blank(line))
+    }
+
+    /// The next run of lines up to a blank one. A bad line spoils its block alone.
+    pub(crate) fn next_block(&mut self) -> Option<Result<Block, Error>> {
+        let mut block = self.next_filled()?;
+        while let Some(line) = self.next_line().filter(|line| !is_blank(line)) {
+            block = block.and_then(|block| join(block, line?));
+        }
+        Some(block)
+    }
+
+    /// Parses every line that is left.
+    pub(crate) fn parse_lines<T>(
+        mut self,
+        mut parse: impl FnMut(&str) -> Result<Option<T>, Cause>,
+    ) -> Result<Vec<T>, Error> {
+        let mut items = Vec::new();
+        while let Some(line) = self.next_line().transpose()? {
+            items.extend(parse(&line.text).map_err(|cause| line.error(0, cause))?);
+        }
+        Ok(items)
+    }
+}
+
+fn is_blank(line: &Result<Block, Error>) -> bool {
+    line.as_ref().is_ok_and(|line| line.text.trim_start().is_empty())
+}
+
+/// A block with one more line.
+pub(crate) fn join(mut block: Block, line: Block) -> Result<Block, Error> {
+    if block.text.len() + line.text.len() > RECORD_BYTES {
+        return Err(block.error(0, TOO_LARGE));
+    }
+    block.text.push('\n');
+    block.text.push_str(&line.text);
+    Ok(block)
+}
+
+pub(crate) fn decompress(bytes: impl Read + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
+    let mut bytes = BufReader::with_capacity(1 << 16, bytes);
+    Ok(if bytes.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
+        Box::new(MultiGzDecoder::new(bytes))
+    } else {
+        Box::new(bytes)
+    })
+}

@@ -1,0 +1,134 @@
+//! Writes JSON Lines.
+
+use bisrl_core::{Argument, Link, Pair, Sentence, Span};
+use serde::Serialize;
+
+/// A buffer of JSON. Records are written piece by piece, with no copy of the pair in between.
+pub(crate) struct Json<'a>(pub(crate) &'a mut Vec<u8>);
+
+impl Json<'_> {
+    /// Writes some syntax, such as `,"key":`, then a value.
+    pub(crate) fn put(&mut self, syntax: &str, value: impl Serialize) -> &mut Self {
+        self.raw(syntax);
+        // Writing strings and numbers to memory cannot fail.
+        let _ = serde_json::to_writer(&mut *self.0, &value);
+        self
+    }
+
+    pub(crate) fn raw(&mut self, syntax: &str) -> &mut Self {
+        self.0.extend_from_slice(syntax.as_bytes());
+        self
+    }
+
+    pub(crate) fn list<T>(
+        &mut self,
+        syntax: &str,
+        items: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T),
+    ) -> &mut Self {
+        self.raw(syntax).raw("[");
+        for (index, item) in items.into_iter().enumerate() {
+            self.raw(if index == 0 { "" } else { "," });
+            write(self, item);
+        }
+        self.raw("]")
+    }
+
+    /// Opens a side's object, and writes its text and words.
+    pub(crate) fn words(&mut self, sentence: &Sentence) -> &mut Self {
+        self.put("{\"lang\":", &sentence.lang).put(",\"text\":", &sentence.text);
+        self.list(",\"tokens\":", &sentence.tokens, |json, token| {
+            json.put("", &token.form);
+        });
+        self.list(",\"offsets\":", &sentence.tokens, |json, token| {
+            json.put("", [token.offset.start, token.offset.end]);
+        })
+    }
+
+    /// Opens a record, and writes its sides and its alignment.
+    pub(crate) fn pair(&mut self, pair: &Pair, side: fn(&mut Self, &Sentence)) -> &mut Self {
+        side(self.put("{\"id\":", &pair.id).raw(",\"source\":"), &pair.source);
+        if let Some(target) = &pair.target {
+            side(self.raw(",\"target\":"), target);
+        }
+        match &pair.alignment {
+            Some(alignment) => self.put(",\"alignment\":", alignment.links()),
+            None => self,
+        }
+    }
+
+    fn side(&mut self, sentence: &Sentence) {
+        let text = Text::new(sentence);
+        self.words(sentence).list(",\"frames\":", &sentence.frames, |json, frame| {
+            json.put("{\"predicate\":", frame.predicate).put(",\"roleset\":", &frame.roleset);
+            json.list(",\"arguments\":", &frame.arguments, |json, a| json.argument(a, &text));
+            json.raw("}");
+        });
+        self.raw("}");
+    }
+
+    fn argument(&mut self, argument: &Argument, text: &Text) {
+        self.put("{\"role\":", argument.role.as_str())
+            .put(",\"start\":", argument.span.start)
+            .put(",\"end\":", argument.span.end)
+            .put(",\"head\":", argument.head)
+            .put(",\"text\":", text.of(argument.span))
+            .put(",\"probability\":", rounded(argument.probability))
+            .put(",\"projected\":", argument.projected)
+            .put(",\"changed\":", argument.changed)
+            .put(",\"changed_from\":", argument.changed_from.as_ref().map(|role| role.as_str()))
+            .raw("}");
+    }
+
+    fn link(&mut self, link: &Link) {
+        self.put("{\"source\":", link.source).put(",\"target\":", link.target);
+        self.put(",\"optimal\":", link.optimal);
+        self.list(",\"arguments\":", &link.arguments, |json, link| {
+            json.put("{\"source\":", link.source).put(",\"target\":", link.target);
+            json.put(",\"overlap\":", rounded(link.overlap));
+            json.put(",\"consistent\":", link.consistent).raw("}");
+        });
+        self.raw("}");
+    }
+}
+
+/// A share to four decimal places.
+pub(crate) fn rounded(share: f32) -> f32 {
+    (share * 1e4).round() / 1e4
+}
+
+/// A sentence's text with the place of every code point, for cutting many spans from it.
+pub(crate) struct Text<'a> {
+    sentence: &'a Sentence,
+    /// Empty for ASCII, where code points are bytes.
+    bytes: Vec<usize>,
+}
+
+impl<'a> Text<'a> {
+    pub(crate) fn new(sentence: &'a Sentence) -> Self {
+        let mut bytes = Vec::new();
+        if !sentence.frames.is_empty() && !sentence.text.is_ascii() {
+            bytes.reserve(sentence.text.len() + 1);
+            bytes.extend(sentence.text.char_indices().map(|(at, _)| at));
+            bytes.push(sentence.text.len());
+        }
+        Self { sentence, bytes }
+    }
+
+    pub(crate) fn of(&self, span: Span) -> &'a str {
+        let words = self.sentence.tokens.get(span.range()).unwrap_or_default();
+        let Some((first, last)) = words.first().zip(words.last()) else { return "" };
+        let byte = |point| self.bytes.get(point).copied().unwrap_or(point);
+        self.sentence.text.get(byte(first.offset.start)..byte(last.offset.end)).unwrap_or("")
+    }
+}
+
+/// Appends a pair's record to `out`, as one line of JSON.
+pub fn render_json(pair: &Pair, out: &mut Vec<u8>) {
+    let mut json = Json(out);
+    json.pair(pair, Json::side);
+    if pair.target.is_some() {
+        json.list(",\"links\":", &pair.links, Json::link);
+    }
+    json.raw("}\n");
+}
