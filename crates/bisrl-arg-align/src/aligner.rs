@@ -1,0 +1,132 @@
+use bisrl_core::{ArgumentLink, Correspondence, Frame, ScoredFrame, Sentence};
+use serde::{Deserialize, Serialize};
+
+use crate::labels::Labels;
+use crate::matching::{Matcher, Problem};
+use crate::{Consistency, Error, Evidence, Example, RewardWeights, arguments, predicates, rewards};
+
+/// The probability from which two predicates are paired.
+const PAIRED: f32 = 0.35;
+/// The probability from which two arguments are linked.
+const LINKED: f32 = 0.45;
+/// The matcher of arguments learns from role scores that did not see its example.
+const FOLDS: usize = 4;
+
+/// How to train an [`ArgumentAligner`].
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct TrainOptions {
+    /// The variance of the Gaussian prior around the untrained weights.
+    pub variance: f32,
+    /// Seeds the sampling of negative examples.
+    pub seed: u64,
+}
+
+impl Default for TrainOptions {
+    fn default() -> Self {
+        Self { variance: 1.0, seed: 1 }
+    }
+}
+
+/// The model of one pair of languages, in one order.
+///
+/// The default is untrained. It trusts the word links and expects a role to keep its name, which
+/// suits two sentences of one language.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ArgumentAligner {
+    predicates: Matcher<{ predicates::FEATURES }>,
+    arguments: Matcher<{ arguments::FEATURES }>,
+    labels: Labels,
+    consistency: Consistency,
+}
+
+impl Default for ArgumentAligner {
+    fn default() -> Self {
+        Self {
+            predicates: predicates::UNTRAINED,
+            arguments: arguments::UNTRAINED,
+            labels: Labels::default(),
+            consistency: Consistency::default(),
+        }
+    }
+}
+
+impl ArgumentAligner {
+    /// Learns from pairs with gold frames and links. With no examples it gives the default.
+    ///
+    /// # Errors
+    /// If the variance is not a positive number.
+    pub fn train(examples: &[Example], options: &TrainOptions) -> Result<Self, Error> {
+        if !(1e-6..=1e6).contains(&options.variance) {
+            return Err(Error::BadOption("variance"));
+        }
+        let (mut of_predicates, mut of_arguments) = (Vec::new(), Vec::new());
+        for fold in 0..FOLDS {
+            let part = |held| {
+                examples.iter().enumerate().filter(move |(at, _)| (at % FOLDS == fold) == held)
+            };
+            let labels = Labels::train(part(false).map(|(_, example)| example), options.seed)?;
+            for (_, example) in part(true) {
+                let edges = predicates::edges(example.source, example.target, &example.evidence);
+                let gold = example.frame_pairs().map(|pair| pair.places).collect();
+                of_predicates.push(Problem { edges, gold });
+                of_arguments.extend(example.frame_pairs().map(|pair| Problem {
+                    edges: arguments::edges(pair.source, pair.target, &example.evidence, &labels),
+                    gold: pair.links,
+                }));
+            }
+        }
+        Ok(Self {
+            predicates: predicates::UNTRAINED.trained(&of_predicates, options.variance),
+            arguments: arguments::UNTRAINED.trained(&of_arguments, options.variance),
+            labels: Labels::train(examples.iter(), options.seed)?,
+            consistency: Consistency::train(examples, options.seed)?,
+        })
+    }
+
+    /// The frames that translate each other, one to one: their places in the two sentences'
+    /// `frames`, and the probability.
+    pub fn pair_predicates(
+        &self,
+        source: &Sentence,
+        target: &Sentence,
+        evidence: &Evidence,
+    ) -> Vec<(usize, usize, f32)> {
+        self.predicates.choose(&predicates::edges(source, target, evidence), PAIRED)
+    }
+
+    /// The candidates of two paired frames that may be partners, with a reward for each pair of
+    /// their roles.
+    pub fn correspondences(
+        &self,
+        source: &ScoredFrame,
+        target: &ScoredFrame,
+        evidence: &Evidence,
+        weights: &RewardWeights,
+    ) -> Vec<Correspondence> {
+        rewards::correspondences(source, target, evidence, &self.labels, weights)
+    }
+
+    /// The arguments of two paired frames that translate each other, one to one. A link's
+    /// `overlap` is that of the hard alignment, so it is 0 for two arguments with no word link.
+    pub fn link_arguments(
+        &self,
+        source: (&Sentence, &Frame),
+        target: (&Sentence, &Frame),
+        evidence: &Evidence,
+    ) -> Vec<ArgumentLink> {
+        let edges = arguments::edges(source.1, target.1, evidence, &self.labels);
+        let link = |(row, column, _): (usize, usize, f32)| {
+            let (left, right) = (&source.1.arguments[row], &target.1.arguments[column]);
+            let overlap = evidence.overlap(left.span, right.span).hard_share();
+            let sides = [(source.0, source.1, left), (target.0, target.1, right)];
+            ArgumentLink::new(row, column, overlap, self.consistency.holds(sides))
+        };
+        self.arguments.choose(&edges, LINKED).into_iter().map(link).collect()
+    }
+
+    /// Yang's model of which roles are consistent.
+    pub fn consistency(&self) -> &Consistency {
+        &self.consistency
+    }
+}

@@ -1,0 +1,154 @@
+//! How much likelier two words are as translations than by chance:
+//! `R(f, e) = p(f, e) / (p(f) · p(e))`.
+//!
+//! Dividing a direction's emissions `p(e | f)` by `p(e)` changes no posterior and gives `R`, so
+//! one matrix serves both directions, and other evidence can simply be added to it.
+
+use crate::matrix::Matrix;
+use crate::table::{Row, Table, fingerprint, target_key};
+use crate::words::{Hash, Word};
+
+const SAME_FORM: f32 = 3000.0;
+const SAME_STEM: f32 = 500.0;
+const SAME_NUMBER: f32 = 300.0;
+const SAME_DIGITS: f32 = 60.0;
+/// The weight of a word that two neighbouring tokens make together.
+const JOINED: f32 = 0.5;
+/// The weight of a word within a longer, rare one.
+const PART: f32 = 0.3;
+/// The weight of a rare word's characters.
+const CHARACTERS: f32 = 0.5;
+/// A word seen this often is half as novel as one never seen.
+const FAMILIAR: f32 = 10.0;
+/// The novelty that every word keeps.
+const LEAST_NOVELTY: f32 = 0.1;
+/// The share of an unknown word's uses that have a link.
+pub(crate) const LINKED: f32 = 0.7;
+/// Scales each word's weight for staying unlinked.
+const UNLINKED: f32 = 1.0;
+
+/// What the table says of each word of a side alone.
+pub(crate) struct Priors {
+    /// The weight of having no link.
+    pub(crate) unlinked: Vec<f32>,
+    /// From 1 for an unknown word down towards 0: how much of its meaning the table may lack.
+    pub(crate) novelty: Vec<f32>,
+}
+
+impl Priors {
+    fn new(rows: impl Iterator<Item = Option<Row>>) -> Self {
+        let of = |row: Option<Row>| {
+            let (count, linked) = row.map_or((0.0, LINKED), |row| (row.count(), row.linked()));
+            let novelty = (FAMILIAR / (FAMILIAR + count)).max(LEAST_NOVELTY);
+            (UNLINKED * (1.0 - linked).max(0.05), novelty)
+        };
+        let (unlinked, novelty) = rows.map(of).unzip();
+        Self { unlinked, novelty }
+    }
+}
+
+/// The ratios that the table and the spelling give, a row for each source word.
+pub(crate) fn lexical(table: &Table, source: &[Word], target: &[Word]) -> (Matrix, [Priors; 2]) {
+    let rows: Vec<_> = source.iter().map(|word| table.row(word.key)).collect();
+    let priors = [
+        Priors::new(rows.iter().copied()),
+        Priors::new(target.iter().map(|word| table.row(target_key(word.key)))),
+    ];
+    let mut ratios = Matrix::zeros(source.len(), target.len());
+    let places = Places::new(target);
+    for (index, word) in source.iter().enumerate() {
+        let cells = ratios.row_mut(index);
+        places.add(table, rows[index], 1.0, cells);
+        if word.ideographic {
+            add_parts(table, &places, word, priors[0].novelty[index], cells);
+        }
+        add_matches(word, priors[0].novelty[index], &places, cells);
+    }
+    for (index, pair) in source.windows(2).enumerate() {
+        if pair[0].ideographic && pair[1].ideographic {
+            let joined = Hash::WORD.with(pair[0].text.chars()).with(pair[1].text.chars());
+            let row = table.row(joined.key());
+            places.add(table, row, JOINED, ratios.row_mut(index));
+            places.add(table, row, JOINED, ratios.row_mut(index + 1));
+        }
+    }
+    (ratios, priors)
+}
+
+/// Backs off to a word's characters, and to the words of two characters within it.
+fn add_parts(table: &Table, places: &Places, word: &Word, novelty: f32, cells: &mut [f32]) {
+    let characters = word.text.chars();
+    for character in characters.clone() {
+        let row = table.row(Hash::CHARACTER.with([character]).key());
+        places.add(table, row, CHARACTERS * novelty, cells);
+    }
+    if characters.clone().nth(2).is_some() {
+        for (first, second) in characters.clone().zip(characters.skip(1)) {
+            let row = table.row(Hash::WORD.with([first, second]).key());
+            places.add(table, row, PART * novelty, cells);
+        }
+    }
+}
+
+/// Rewards equal spelling, which says less the commoner the word is, and equal numbers.
+fn add_matches(word: &Word, novelty: f32, places: &Places, cells: &mut [f32]) {
+    if !word.ideographic || places.may_hold(fingerprint(word.key)) {
+        let weight = novelty * novelty;
+        for (cell, other) in cells.iter_mut().zip(places.words) {
+            if other.form == word.form {
+                *cell += weight * SAME_FORM;
+            } else if other.key == word.key {
+                *cell += weight * SAME_STEM;
+            }
+        }
+    }
+    let Some(number) = word.number else { return };
+    for (cell, other) in cells.iter_mut().zip(places.words) {
+        if other.number == Some(number) {
+            *cell += SAME_NUMBER;
+        } else if other.number.is_some_and(|other| other.digits == number.digits) {
+            *cell += SAME_DIGITS;
+        }
+    }
+}
+
+/// Where each fingerprint stands in the target: a chained hash table of positions from 1.
+struct Places<'a> {
+    words: &'a [Word<'a>],
+    first: [u16; SLOTS],
+    next: Vec<u16>,
+}
+
+const SLOTS: usize = 2048;
+
+impl<'a> Places<'a> {
+    /// The aligner cuts long sentences, so positions fit.
+    fn new(words: &'a [Word<'a>]) -> Self {
+        let (mut first, mut next) = ([0; SLOTS], Vec::with_capacity(words.len()));
+        for (place, word) in (1..=u16::MAX).zip(words) {
+            next.push(std::mem::replace(&mut first[fingerprint(word.key) as usize % SLOTS], place));
+        }
+        Self { words, first, next }
+    }
+
+    #[inline]
+    fn may_hold(&self, print: u32) -> bool {
+        self.first[print as usize % SLOTS] != 0
+    }
+
+    /// Adds a row's ratios, times `weight`, to the cells of the words that it lists.
+    #[inline]
+    fn add(&self, table: &Table, row: Option<Row>, weight: f32, cells: &mut [f32]) {
+        let Some(row) = row else { return };
+        let found = |print: u32, ratio: f32| {
+            let mut place = self.first[print as usize % SLOTS];
+            while let Some(at) = usize::from(place).checked_sub(1) {
+                if fingerprint(self.words[at].key) == print {
+                    cells[at] += weight * ratio;
+                }
+                place = self.next[at];
+            }
+        };
+        table.scan(row, |print| self.may_hold(print), found);
+    }
+}

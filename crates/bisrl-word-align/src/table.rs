@@ -1,0 +1,178 @@
+//! The table of translations, pruned and quantised.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use crate::Error;
+
+/// Ratios and counts are stored as a byte: this many steps for each factor of e.
+const STEPS: f32 = 18.0;
+
+static EXPONENTIALS: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|code| (code as f32 / STEPS).exp()));
+
+fn quantise(value: f32) -> u8 {
+    (value.ln() * STEPS).round() as u8
+}
+
+/// A target word has its row, which lists nothing, under another key than a source word.
+#[inline]
+pub(crate) fn target_key(key: u32) -> u32 {
+    key ^ 0x5bd1_e995
+}
+
+/// The part of a target word's key by which rows list it.
+#[inline]
+pub(crate) fn fingerprint(key: u32) -> u32 {
+    key >> 8
+}
+
+/// What is known of one word or character.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Row {
+    key: u32,
+    start: u32,
+    length: u8,
+    count: u8,
+    linked: u8,
+}
+
+impl Row {
+    /// How often training saw the word.
+    #[inline]
+    pub(crate) fn count(self) -> f32 {
+        EXPONENTIALS[usize::from(self.count)] - 1.0
+    }
+
+    /// The share of its uses that had a link.
+    #[inline]
+    pub(crate) fn linked(self) -> f32 {
+        f32::from(self.linked) / 255.0
+    }
+}
+
+/// For each source word, the target words that translate it, with their likelihood ratios.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Stored", into = "Stored")]
+pub(crate) struct Table {
+    /// Sorted by key.
+    rows: Vec<Row>,
+    /// A fingerprint above a quantised ratio.
+    entries: Vec<u32>,
+    /// Where each of the equal slices of the keys' range starts in `rows`.
+    directory: Vec<u32>,
+}
+
+/// A row before quantising.
+pub(crate) struct Draft {
+    pub(crate) key: u32,
+    pub(crate) count: f32,
+    pub(crate) linked: f32,
+    /// Target keys with their ratios, the best first.
+    pub(crate) entries: Vec<(u32, f32)>,
+}
+
+impl Table {
+    /// Of two drafts with one key, the first is kept.
+    pub(crate) fn new(mut drafts: Vec<Draft>) -> Self {
+        drafts.sort_by_key(|draft| draft.key);
+        drafts.dedup_by_key(|draft| draft.key);
+        let (mut rows, mut entries) = (Vec::with_capacity(drafts.len()), Vec::new());
+        for draft in drafts {
+            let length = draft.entries.len().min(255) as u8;
+            let (count, linked) = (quantise(draft.count + 1.0), (draft.linked * 255.0) as u8);
+            rows.push(Row { key: draft.key, start: entries.len() as u32, length, count, linked });
+            let packed = |&(key, ratio)| fingerprint(key) << 8 | u32::from(quantise(ratio));
+            entries.extend(draft.entries.iter().take(length.into()).map(packed));
+        }
+        Self::indexed(rows, entries)
+    }
+
+    fn indexed(rows: Vec<Row>, entries: Vec<u32>) -> Self {
+        if rows.is_empty() {
+            return Self::default();
+        }
+        let slices = rows.len().div_ceil(4);
+        let mut directory = vec![0; slices + 1];
+        rows.iter().for_each(|row| directory[slice_of(row.key, slices) + 1] += 1);
+        (0..slices).for_each(|slice| directory[slice + 1] += directory[slice]);
+        Self { rows, entries, directory }
+    }
+
+    /// The number of word pairs.
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, key: u32) -> Option<Row> {
+        let slice = slice_of(key, self.directory.len().checked_sub(1)?);
+        let rows = &self.rows[self.directory[slice] as usize..self.directory[slice + 1] as usize];
+        rows.binary_search_by_key(&key, |row| row.key).ok().map(|at| rows[at])
+    }
+
+    /// Calls `found` with the fingerprint and the ratio of each translation that is `wanted`.
+    #[inline]
+    pub(crate) fn scan(
+        &self,
+        row: Row,
+        wanted: impl Fn(u32) -> bool,
+        mut found: impl FnMut(u32, f32),
+    ) {
+        for &entry in &self.entries[row.start as usize..][..row.length.into()] {
+            if wanted(entry >> 8) {
+                found(entry >> 8, EXPONENTIALS[entry as usize & 255]);
+            }
+        }
+    }
+}
+
+#[inline]
+fn slice_of(key: u32, slices: usize) -> usize {
+    ((u64::from(key) * slices as u64) >> 32) as usize
+}
+
+/// Seven bytes a row and four an entry, little-endian.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    rows: ByteBuf,
+    entries: ByteBuf,
+}
+
+impl From<Table> for Stored {
+    fn from(table: Table) -> Self {
+        let packed = |row: &Row| {
+            row.key.to_le_bytes().into_iter().chain([row.length, row.count, row.linked])
+        };
+        let rows: Vec<u8> = table.rows.iter().flat_map(packed).collect();
+        let entries: Vec<u8> = table.entries.iter().flat_map(|e| e.to_le_bytes()).collect();
+        Self { rows: rows.into(), entries: entries.into() }
+    }
+}
+
+impl TryFrom<Stored> for Table {
+    type Error = Error;
+
+    fn try_from(stored: Stored) -> Result<Self, Error> {
+        let ((rows, []), (entries, [])) = (stored.rows.as_chunks(), stored.entries.as_chunks())
+        else {
+            return Err(Error::Damaged("the table ends within a row or an entry"));
+        };
+        let mut total = 0u64;
+        let unpacked = |&[a, b, c, d, length, count, linked]: &[u8; 7]| {
+            let start = total as u32;
+            total += u64::from(length);
+            Row { key: u32::from_le_bytes([a, b, c, d]), start, length, count, linked }
+        };
+        let rows: Vec<Row> = rows.iter().map(unpacked).collect();
+        if total != entries.len() as u64 || u32::try_from(total).is_err() {
+            return Err(Error::Damaged("the table's rows do not add up to its entries"));
+        }
+        if !rows.is_sorted_by(|left, right| left.key < right.key) {
+            return Err(Error::Damaged("the table's rows are out of order"));
+        }
+        Ok(Self::indexed(rows, entries.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect()))
+    }
+}
