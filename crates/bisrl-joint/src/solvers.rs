@@ -9,7 +9,7 @@ use crate::{Error, Objective, Options, Solver};
 const YANG_STEP: f64 = 0.1;
 const YANG_ITERATIONS: usize = 30;
 /// The exact solver's default budget, in visits to a literal, and the passes that it always has.
-const WORK: usize = 20_000_000;
+const WORK: usize = 50_000_000;
 const MIN_ITERATIONS: usize = 100;
 
 #[derive(Clone, Debug, Default)]

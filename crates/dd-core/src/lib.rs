@@ -47,3 +47,7 @@ pub use ilp::solve_ilp;
 pub use literal::{Literal, Variable};
 pub use solution::{Bounds, Outcome, Solution};
 pub use subgradient::{StepSize, SubgradientOptions, SubgradientSolver};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -88,6 +88,11 @@ impl Linear {
         self.literals.len()
     }
 
+    /// What a pass costs, in no particular unit; never 0.
+    pub(crate) fn size(&self) -> usize {
+        1 + self.scores.len() + self.literals.len()
+    }
+
     #[inline]
     pub(crate) fn n_true(&self, row: Row, assignment: &[bool]) -> usize {
         self.literals(row).iter().filter(|literal| literal.holds(assignment)).count()

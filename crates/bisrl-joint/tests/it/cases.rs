@@ -130,7 +130,7 @@ fn bad_input_is_refused() {
 }
 
 #[test]
-fn hundreds_of_candidates_get_an_answer_within_the_default_limits() {
+fn hundreds_of_candidates_are_solved_within_the_default_limits() {
     let mut rng = Rng::with_seed(1);
     let [source, target] = [(); 2].map(|()| {
         let candidates = (0..400).map(|index| {
@@ -142,6 +142,6 @@ fn hundreds_of_candidates_get_an_answer_within_the_default_limits() {
     let same_role: Vec<_> = (0..16).map(|cell| f32::from(cell % 5 == 0)).collect();
     let pairs: Vec<_> = (0..400).map(|index| rewarded(index, index, 1.0, &same_role)).collect();
     let decoded = Decoder::default().decode_pair(&source, &target, &pairs).unwrap();
-    assert!(decoded.source.arguments.len() > 20);
+    assert!(decoded.optimal && decoded.source.arguments.len() > 20);
     assert!(decoded.source.arguments.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start));
 }

@@ -23,12 +23,12 @@ pub struct ExactOptions {
     /// counts as optimal. The default is 10⁻⁶.
     pub tolerance: f64,
     /// The most passes over the factors, by coordinate descent and AD3 together, in all nodes.
-    /// The default is a million.
+    /// A pass over an independent piece counts as its share of one. The default is a million.
     pub max_iterations: usize,
     /// The most branch-and-bound nodes, roots included. The default is 100,000.
     pub max_nodes: usize,
     /// The passes granted to the first search, which does without presolving and AD3. It takes no
-    /// more than half of either limit. The default is 400; 0 skips it.
+    /// more than a quarter of either limit. The default is 400; 0 skips it.
     pub quick_iterations: usize,
     /// Whether to record [`Solution::trace`]. The default is false.
     pub trace: bool,
@@ -89,8 +89,8 @@ impl ExactSolver {
         if problem.customs.is_empty() && self.options.quick_iterations > 0 {
             let options = &self.options;
             let quick = ExactOptions {
-                max_iterations: options.quick_iterations.min(options.max_iterations.div_ceil(2)),
-                max_nodes: options.max_nodes.div_ceil(2),
+                max_iterations: options.quick_iterations.min(options.max_iterations.div_ceil(4)),
+                max_nodes: options.max_nodes.div_ceil(4),
                 ..*options
             };
             self.search.run(problem, &quick, Effort::Quick, &mut self.solution);
@@ -120,10 +120,14 @@ impl ExactSolver {
         let mut done = Bounds { primal: fixed_value, dual: fixed_value };
         let mut all_optimal = true;
         let mut part = Solution::empty();
+        // A pass over a piece counts as its share of a pass over the graph.
+        let whole_size = problem.linear.size();
+        let mut work = whole.iterations.saturating_mul(whole_size);
+        let max_work = self.options.max_iterations.saturating_mul(whole_size);
         for (index, piece) in pieces.iter().enumerate() {
             let options = ExactOptions {
                 tolerance: self.options.tolerance / pieces.len() as f64,
-                max_iterations: self.options.max_iterations - whole.iterations,
+                max_iterations: (max_work - work) / piece.linear.size(),
                 max_nodes: self.options.max_nodes - whole.nodes,
                 ..self.options
             };
@@ -131,7 +135,8 @@ impl ExactSolver {
             let customs = piece.customs(problem);
             let problem = Problem { linear: &piece.linear, customs: &customs };
             self.search.run(problem, &options, Effort::Thorough, &mut part);
-            whole.iterations += part.iterations;
+            work += part.iterations * piece.linear.size();
+            whole.iterations = work.div_ceil(whole_size);
             whole.nodes += part.nodes;
             if part.outcome == Outcome::Infeasible {
                 return whole.tighten(f64::NEG_INFINITY);

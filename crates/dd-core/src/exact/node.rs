@@ -29,6 +29,8 @@ pub(super) struct Node {
     pub(super) custom_multipliers: Vec<f64>,
     /// No assignment below this node scores more.
     pub(super) bound: f64,
+    /// The literal that was branched on last; none at the root.
+    pub(super) decision: Option<Literal>,
 }
 
 /// What a sweep met, from the best news to the worst.
@@ -61,6 +63,7 @@ impl Node {
         let n_multipliers = problem.customs.iter().map(|custom| custom.variables.len()).sum();
         reset(&mut self.custom_multipliers, n_multipliers, 0.0);
         self.bound = f64::INFINITY;
+        self.decision = None;
     }
 
     pub(super) fn copy_from(&mut self, other: &Self) {
@@ -79,6 +82,7 @@ impl Node {
     /// Fixes a free literal to true, given the dual function's present value.
     pub(super) fn branch(&mut self, literal: Literal, dual: f64) {
         self.bound = smaller(self.bound, dual + smaller(gain(&self.gains, literal), 0.0));
+        self.decision = Some(literal);
         fix(&mut self.gains, literal);
     }
 

@@ -38,6 +38,8 @@ struct Scratch {
     assignment: Vec<bool>,
     ad3: Ad3,
     propagator: Propagator,
+    /// The decisions that ended in a contradiction, the latest last, one for each variable.
+    culprits: Vec<Literal>,
 }
 
 enum Visit {
@@ -71,6 +73,7 @@ impl Search {
         solution: &mut Solution,
     ) {
         let Self { stack, scratch } = self;
+        scratch.culprits.clear();
         let discarded = f64::NEG_INFINITY;
         let mut visitor = Visitor { problem, options, effort, scratch, solution, discarded };
         if stack.is_empty() {
@@ -153,13 +156,28 @@ impl Visitor<'_> {
             return Visit::Closed;
         }
         let first_free = || node.gains.iter().position(|gain| gain.is_finite());
-        let literal = fractional
+        let literal = (self.latest_culprit(node).or(fractional))
             .or_else(|| node.best_free(self.problem.linear, evaluation.worst_row?))
             .or_else(|| Some(Literal::new(first_free()?, true)));
         // With every variable fixed, the evaluation has offered the only assignment.
         let Some(literal) = literal else { return Visit::Closed };
         self.fix_hopeless(node, literal, evaluation.bound);
         Visit::Branch { literal, dual: evaluation.bound }
+    }
+
+    fn blame(&mut self, decision: Option<Literal>) {
+        let variable = decision.map(Literal::variable);
+        self.scratch.culprits.retain(|culprit| Some(culprit.variable()) != variable);
+        self.scratch.culprits.extend(decision);
+    }
+
+    /// Until there is an assignment, bounds prune nothing. Returning to the latest contradiction
+    /// keeps the search from meeting it anew under every unrelated choice.
+    fn latest_culprit(&self, node: &Node) -> Option<Literal> {
+        if self.solution.assignment().is_some() {
+            return None;
+        }
+        self.scratch.culprits.iter().rfind(|l| node.gains[l.index()].is_finite()).map(|&l| !l)
     }
 
     /// Reduced-cost fixing: rules out the flips that cannot beat the best assignment, except that
@@ -180,7 +198,10 @@ impl Visitor<'_> {
                 return Some(Visit::OutOfIterations);
             }
             match node.sweep(self.problem.linear) {
-                Sweep::Conflict => return Some(Visit::Closed),
+                Sweep::Conflict => {
+                    self.blame(node.decision);
+                    return Some(Visit::Closed);
+                }
                 Sweep::Settled if self.problem.customs.is_empty() => {
                     node.decode(&mut self.scratch.assignment);
                     self.offer_maximiser();

@@ -35,7 +35,7 @@ fn independent_pieces_cost_their_sum_not_their_product() {
     let mut solver = ExactSolver::default();
     let solution = solver.solve(&graph).unwrap();
     assert_eq!((solution.outcome(), solution.value()), (Outcome::Optimal, 400.0));
-    assert!(solution.nodes() < 2000);
+    assert!(solution.nodes() < 2000 && solution.iterations() < 1000);
 }
 
 #[test]

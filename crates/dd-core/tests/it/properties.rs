@@ -138,3 +138,36 @@ fn the_ilp_library_equals_brute_force() {
         check_decided(&spec, &dd_core::solve_ilp(&spec.plain_graph()).unwrap());
     }
 }
+
+#[cfg(feature = "ilp")]
+#[test]
+fn exact_equals_the_ilp_library_on_larger_graphs() {
+    let mut n_feasible = 0;
+    for seed in 0..300 {
+        let spec = Spec::sized(seed, false, 40..=120, 1.0);
+        let graph = spec.plain_graph();
+        let expected = dd_core::solve_ilp(&graph).unwrap();
+        let mut solver = exact(|options| options.quick_iterations = seed as usize % 2 * 400);
+        let solution = solver.solve(&graph).unwrap();
+        assert_eq!(solution.outcome(), expected.outcome(), "{spec:?}");
+        if let Some(assignment) = solution.assignment() {
+            assert!((spec.value(assignment).unwrap() - expected.value()).abs() < 1e-5, "{spec:?}");
+            n_feasible += 1;
+        }
+    }
+    assert!(n_feasible > 100, "{n_feasible}");
+}
+
+#[test]
+fn very_large_and_very_small_scores_are_solved_alike() {
+    for unit in [3e8, 1e-8] {
+        let mut solver = exact(|options| options.tolerance = 1e-6 * f64::min(unit, 1.0));
+        for seed in 0..600 {
+            let spec = Spec::sized(seed, seed % 2 == 1, 2..=10, unit);
+            let solution = solver.solve(&spec.graph()).unwrap();
+            let (value, optimum) = (solution.value(), spec.optimum());
+            assert_ne!(solution.outcome(), Outcome::LimitReached, "{spec:?}");
+            assert!(value == optimum || (value - optimum).abs() < 2e-6 * unit, "{spec:?}");
+        }
+    }
+}

@@ -1,5 +1,7 @@
 //! Random graphs, kept as plain descriptions that are scored without the crate's help.
 
+use std::ops::RangeInclusive;
+
 use dd_core::{Factor, Graph, Literal, Variable};
 use fastrand::Rng;
 
@@ -39,14 +41,19 @@ pub(crate) struct Spec {
 }
 
 impl Spec {
-    /// A third of the seeds give whole scores, so that ties are common.
+    /// A graph that is small enough to enumerate.
     pub(crate) fn random(seed: u64, with_tables: bool) -> Self {
+        Self::sized(seed, with_tables, 2..=10, 1.0)
+    }
+
+    /// A third of the seeds give whole multiples of `unit` as scores, so that ties are common.
+    pub(crate) fn sized(seed: u64, with_tables: bool, n: RangeInclusive<usize>, unit: f64) -> Self {
         let rng = &mut Rng::with_seed(seed);
         let score = |rng: &mut Rng| match seed % 3 {
-            0 => f64::from(rng.i32(-1..=2)),
-            _ => rng.f64() * 5.0 - 2.0,
+            0 => unit * f64::from(rng.i32(-1..=2)),
+            _ => unit * (rng.f64() * 5.0 - 2.0),
         };
-        let n = rng.usize(2..=10);
+        let n = rng.usize(n);
         let rules = (0..rng.usize(0..=n + 3)).map(|_| {
             let mut variables: Vec<_> = (0..n).collect();
             rng.shuffle(&mut variables);
@@ -57,7 +64,7 @@ impl Spec {
                 1..=3 => Rule::AtMostOne(terms),
                 4 => Rule::AtLeastOne(terms),
                 5 => Rule::Implication(terms[0], terms[1]),
-                6..=8 => Rule::Pair(terms[0], terms[1], score(rng) - 0.5),
+                6..=8 => Rule::Pair(terms[0], terms[1], score(rng) - 0.5 * unit),
                 _ => {
                     let rows = (0..1 << terms.len()).map(|_| (rng.u8(..4) > 0).then(|| score(rng)));
                     Rule::Custom(variables, Table(rows.collect()))
