@@ -1,7 +1,14 @@
 //! All that is known about particular languages.
 
 mod chinese;
+mod conventions;
 mod english;
+mod glosses;
+mod spelling;
+
+use crate::Sentence;
+use conventions::Word;
+use spelling::Spelling;
 
 /// What bisrl knows about one language. Any Universal Dependencies language has a default.
 #[derive(Debug)]
@@ -22,6 +29,10 @@ pub struct Profile {
     head_rules: &'static [HeadRule],
     /// The side from which a category without a rule takes its head.
     head_side: Side,
+    spelling: Spelling,
+    gloss_rules: &'static [glosses::GlossRule],
+    /// Rewrites one word of a tree to the convention that the language's models follow.
+    convention: Option<fn(&mut [Word], usize)>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -53,6 +64,9 @@ const UNIVERSAL: Profile = Profile {
     passive_markers: &[],
     head_rules: &[],
     head_side: Side::Left,
+    spelling: spelling::UNIVERSAL,
+    gloss_rules: &[],
+    convention: None,
 };
 
 const UNSPACED: Profile = Profile { spaced: false, head_side: Side::Right, ..UNIVERSAL };
@@ -89,6 +103,14 @@ impl Profile {
     #[inline]
     pub fn is_clause_mark(&self, word: &str) -> bool {
         matches!(word, "," | ";" | ":" | "." | "!" | "?" | "。")
+    }
+
+    /// Brings a sentence's tags and dependency tree to one treebank's convention: GSD's for
+    /// Chinese, EWT's for English. Words and frames stay as they are.
+    pub fn harmonize(&self, sentence: &mut Sentence) {
+        if let Some(convention) = self.convention {
+            conventions::apply(convention, sentence);
+        }
     }
 
     /// Which of a phrase's children, given by their categories, is its head; `None` if it has

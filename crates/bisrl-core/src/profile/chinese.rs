@@ -11,6 +11,9 @@ pub(super) const PROFILE: Profile = Profile {
     role_markers: &["把", "将", "被"],
     passive_markers: &["被"],
     head_side: Right,
+    spelling: super::english::SPELLING,
+    gloss_rules: &[],
+    convention: Some(super::conventions::chinese),
     head_rules: &[
         ("ADJP", Right, "ADJP JJ AD"),
         ("ADVP", Right, "ADVP AD CS JJ NP PP P VA VV"),
