@@ -1,0 +1,232 @@
+//! Online training of linear models: averaged AdaGrad with feature dropout.
+
+use bisrl_maxent::{Feature, Weights, combine, softmax, vectorised};
+
+/// Weights to decode with, finished or in training.
+pub(crate) trait Scorer {
+    /// Adds each feature's row to `scores`.
+    fn add(&self, features: &[Feature], scores: &mut [f32]);
+}
+
+impl Scorer for Weights {
+    #[inline]
+    fn add(&self, features: &[Feature], scores: &mut [f32]) {
+        self.add_scores(features, scores);
+    }
+}
+
+/// The settings of one model's training.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Regime {
+    pub(crate) rate: f32,
+    /// What AdaGrad's sums of squares start from. The larger, the smaller rare features' steps.
+    pub(crate) damping: f32,
+    /// The share of features that each example is trained without.
+    pub(crate) dropout: f32,
+    /// Smaller weights are left out of the finished model.
+    pub(crate) prune: f32,
+}
+
+/// Row 0 is all zeros, and stands for every feature that has no row of its own.
+pub(crate) struct Learner {
+    classes: usize,
+    regime: Regime,
+    /// Open addressing: the high bits of a feature, then the number of its row.
+    slots: Vec<u64>,
+    features: Vec<Feature>,
+    weights: Vec<f32>,
+    /// `Σ t · Δw_t` for each weight, which gives its average.
+    timed: Vec<f32>,
+    /// For each row, the sum of its squared gradients.
+    squares: Vec<f32>,
+    time: u32,
+    salt: u32,
+}
+
+const ROW_MASK: u64 = (1 << 28) - 1;
+/// Smaller parts of a gradient are not applied.
+const NEGLIGIBLE: f32 = 0.02;
+
+impl Learner {
+    pub(crate) fn new(classes: usize, regime: Regime) -> Self {
+        Self {
+            classes,
+            regime,
+            slots: vec![0; 1024],
+            features: vec![0],
+            weights: vec![0.0; classes],
+            timed: vec![0.0; classes],
+            squares: vec![0.0],
+            time: 0,
+            salt: 0,
+        }
+    }
+
+    /// Moves on to the next example, and drops other features.
+    pub(crate) fn advance(&mut self) {
+        self.time += 1;
+        self.salt = combine(self.time.into(), 0) as u32;
+    }
+
+    #[inline(always)]
+    fn drops(&self, feature: Feature) -> bool {
+        let threshold = (self.regime.dropout * u32::MAX as f32) as u32;
+        ((feature >> 16) as u32 ^ self.salt).wrapping_mul(0x9e37_79b1) < threshold
+    }
+
+    /// The slot that holds a feature, or the empty one where it belongs.
+    #[inline(always)]
+    fn slot(&self, feature: Feature) -> usize {
+        let mask = self.slots.len() - 1;
+        let mut at = feature as usize & mask;
+        while (self.slots[at] != 0) & (self.slots[at] ^ feature > ROW_MASK) {
+            at = (at + 1) & mask;
+        }
+        at
+    }
+
+    fn row_or_insert(&mut self, feature: Feature) -> usize {
+        let row = (self.slots[self.slot(feature)] & ROW_MASK) as usize;
+        if row != 0 {
+            return row;
+        }
+        let row = self.features.len();
+        self.features.push(feature);
+        self.squares.push(self.regime.damping);
+        self.weights.resize((row + 1) * self.classes, 0.0);
+        self.timed.resize((row + 1) * self.classes, 0.0);
+        let crowded = row * 4 > self.slots.len();
+        if crowded {
+            self.slots = vec![0; self.slots.len() * 2];
+        }
+        for moved in if crowded { 1 } else { row }..=row {
+            let at = self.slot(self.features[moved]);
+            self.slots[at] = self.features[moved] & !ROW_MASK | moved as u64;
+        }
+        row
+    }
+
+    /// Moves the features' weights along `direction`, which lists classes with their amounts.
+    pub(crate) fn update(&mut self, features: &[Feature], direction: &[(usize, f32)]) {
+        let square: f32 = direction.iter().map(|(_, amount)| amount * amount).sum();
+        if square == 0.0 {
+            return;
+        }
+        for &feature in features {
+            if self.drops(feature) {
+                continue;
+            }
+            // w += rate · g / √(damping + Σ |g|²)
+            let row = self.row_or_insert(feature);
+            self.squares[row] += square;
+            let step = self.regime.rate / self.squares[row].sqrt();
+            for &(class, amount) in direction {
+                self.weights[row * self.classes + class] += step * amount;
+                self.timed[row * self.classes + class] += step * amount * self.time as f32;
+            }
+        }
+    }
+
+    /// Lowers the log loss of `gold` against the model's `probabilities`.
+    pub(crate) fn correct(&mut self, features: &[Feature], probabilities: &[f32], gold: usize) {
+        let direction: Vec<_> = (probabilities.iter().enumerate())
+            .map(|(class, probability)| (class, f32::from(class == gold) - probability))
+            .filter(|(_, amount)| amount.abs() > NEGLIGIBLE)
+            .collect();
+        self.update(features, &direction);
+    }
+
+    /// Learns one example of a plain classifier.
+    pub(crate) fn classify(&mut self, features: &[Feature], gold: usize) {
+        self.advance();
+        let mut scores = vec![0.0; self.classes];
+        self.add(features, &mut scores);
+        softmax(&mut scores);
+        self.correct(features, &scores, gold);
+    }
+
+    /// The weights averaged over time, and scaled down to make up for dropout.
+    pub(crate) fn finish(mut self) -> Weights {
+        let time = (self.time + 1) as f32;
+        for (weight, timed) in self.weights.iter_mut().zip(&self.timed) {
+            *weight = (*weight - timed / time) * (1.0 - self.regime.dropout);
+        }
+        let rows = self.features.into_iter().zip(self.weights.chunks(self.classes.max(1)));
+        Weights::from_rows(self.classes, rows, self.regime.prune)
+    }
+
+    /// Where each feature's row starts. Finding all before reading any lets cache misses overlap.
+    #[inline(always)]
+    fn starts<'a>(&self, features: &[Feature], starts: &'a mut [usize; BATCH]) -> &'a [usize] {
+        let mut found = 0;
+        for &feature in features {
+            let row = (self.slots[self.slot(feature)] & ROW_MASK) as usize;
+            starts[found % BATCH] = row * self.classes;
+            found += usize::from((row != 0) & !self.drops(feature));
+        }
+        &starts[..found]
+    }
+}
+
+const BATCH: usize = 64;
+
+impl Scorer for Learner {
+    #[inline]
+    fn add(&self, features: &[Feature], scores: &mut [f32]) {
+        vectorised(
+            #[inline(always)]
+            || {
+                for batch in features.chunks(BATCH) {
+                    for &start in self.starts(batch, &mut [0; BATCH]) {
+                        let row = &self.weights[start..][..scores.len()];
+                        scores.iter_mut().zip(row).for_each(|(score, weight)| *score += weight);
+                    }
+                }
+            },
+        );
+    }
+}
+
+/// The place of the first of the highest scores; 0 if there are none.
+#[inline]
+pub(crate) fn best(scores: &[f32]) -> usize {
+    let mut best = (0, f32::NEG_INFINITY);
+    for (at, &score) in scores.iter().enumerate() {
+        if score > best.1 {
+            best = (at, score);
+        }
+    }
+    best.0
+}
+
+/// An array of features, one for each list of values. Templates are numbered from `$first`.
+macro_rules! features {
+    ($first:expr; $([$($value:expr),*]),+ $(,)?) => {{
+        let mut template: u64 = $first;
+        [$({
+            template += 1;
+            bisrl_maxent::feature(template, [$(u64::from($value)),*])
+        }),+]
+    }};
+}
+pub(crate) use features;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_classifier_learns_more_features_than_its_first_table_holds() {
+        let regime = Regime { rate: 1.0, damping: 1.0, dropout: 0.1, prune: 0.01 };
+        let mut learner = Learner::new(3, regime);
+        for item in (0..2000_u64).cycle().take(20_000) {
+            learner.classify(&features![0; [item]], item as usize % 3);
+        }
+        let weights = learner.finish();
+        for item in 0..2000_u64 {
+            let mut scores = [0.0; 3];
+            weights.add(&features![0; [item]], &mut scores);
+            assert_eq!(best(&scores), item as usize % 3);
+        }
+    }
+}
