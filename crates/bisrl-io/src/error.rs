@@ -36,6 +36,9 @@ pub enum Cause {
     /// The text is well formed, but describes an impossible sentence or pair.
     #[error(transparent)]
     Invalid(#[from] bisrl_core::Error),
+    /// The record stands for a pair that could not be labelled, for this reason.
+    #[error("{0}")]
+    Recorded(String),
     /// One of two files that go in step ends before the other.
     #[error("goes on, but {shorter} ends after {records} {}", if *records == 1 { "record" } else { "records" })]
     Unequal {
@@ -50,6 +53,11 @@ impl Error {
     /// An error in this file, at this line if there is one.
     pub fn new(file: &str, line: impl Into<Option<usize>>, cause: impl Into<Cause>) -> Self {
         Self { file: file.to_owned(), line: line.into(), cause: cause.into() }
+    }
+
+    /// An error of the operating system about this file.
+    pub(crate) fn io(path: &std::path::Path, error: std::io::Error) -> Self {
+        Self::new(&path.to_string_lossy(), None, error)
     }
 }
 

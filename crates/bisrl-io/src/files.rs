@@ -5,23 +5,13 @@ use std::path::Path;
 
 use bisrl_core::{Alignment, GoldLink, Pair, Sentence};
 
-use crate::columns::table::Table;
-use crate::columns::{conllu, conllu_out};
-use crate::{Cause, DictionaryEntry, Encoding, Error, Input, alignments, render_json};
+use crate::{
+    Buffers, DictionaryEntry, Encoding, Error, Input, InputFormat, OutputFormat, ReadOptions,
+    Reader, Writer,
+};
 
 fn open(path: impl AsRef<Path>) -> Result<Input, Error> {
     Input::open(path, Encoding::default())
-}
-
-fn named(path: impl AsRef<Path>, lang: &str) -> Result<Vec<(String, Sentence)>, Error> {
-    let (mut input, mut columns, mut all) = (open(path)?, None, Vec::new());
-    while let Some(block) = input.next_block().transpose()? {
-        let columns = columns.get_or_insert_with(|| conllu::Columns::of(&block));
-        let table = Table::new(&block, false)?;
-        let id = table.comment("sent_id").map_or((all.len() + 1).to_string(), String::from);
-        all.push((id, conllu::parse(&table, columns, lang)?));
-    }
-    Ok(all)
 }
 
 /// Reads the sentences of a CoNLL-U or CoNLL-U Plus file, with their frames.
@@ -29,42 +19,24 @@ fn named(path: impl AsRef<Path>, lang: &str) -> Result<Vec<(String, Sentence)>, 
 /// # Errors
 /// The first that the file gives.
 pub fn read_conllu(path: impl AsRef<Path>, lang: &str) -> Result<Vec<Sentence>, Error> {
-    Ok(named(path, lang)?.into_iter().map(|(_, sentence)| sentence).collect())
+    let options = ReadOptions { format: Some(InputFormat::Conllu), ..ReadOptions::new(&[lang]) };
+    Ok(Reader::open(&[path], &options)?.pairs()?.into_iter().map(|pair| pair.source).collect())
 }
 
-/// Reads pairs from one file or from two in step, in the format that their extensions name.
+/// Reads pairs from one file or from two in step, in the formats that their extensions name.
 ///
 /// # Errors
 /// The first that the files give.
 pub fn read_pairs(paths: &[impl AsRef<Path>], langs: &[&str]) -> Result<Vec<Pair>, Error> {
-    if paths[0].as_ref().extension().is_some_and(|extension| extension == "tsv") {
-        let mut number = 0;
-        return open(&paths[0])?.parse_lines(|line| {
-            let (source, target) = line.split_once('\t').ok_or("no tab")?;
-            number += 1;
-            let target = Sentence::from_text(langs[1], target);
-            Ok(Some(Pair::new(
-                number.to_string(),
-                Sentence::from_text(langs[0], source),
-                Some(target),
-            )))
-        });
-    }
-    let sources = named(&paths[0], langs[0])?;
-    let targets = paths.get(1).map(|path| read_conllu(path, langs[1])).transpose()?;
-    if targets.as_ref().is_some_and(|targets| targets.len() != sources.len()) {
-        return Err(Error::new(&paths[0].as_ref().to_string_lossy(), None, "unequal lengths"));
-    }
-    let mut targets = targets.into_iter().flatten();
-    Ok(sources.into_iter().map(|(id, source)| Pair::new(id, source, targets.next())).collect())
+    Reader::open(paths, &ReadOptions::new(langs))?.pairs()
 }
 
-/// Reads word alignments, a pair to a line.
+/// Reads word alignments: see [`Input::alignments`].
 ///
 /// # Errors
 /// The first that the file gives.
 pub fn read_pharaoh(path: impl AsRef<Path>) -> Result<Vec<Alignment>, Error> {
-    open(path)?.parse_lines(|line| alignments::parse_pharaoh(line).map(Some))
+    open(path)?.alignments()
 }
 
 /// Reads a link file: see [`Input::links`].
@@ -88,11 +60,9 @@ pub fn read_cedict(path: impl AsRef<Path>) -> Result<Vec<DictionaryEntry>, Error
 /// # Errors
 /// The file cannot be written.
 pub fn write_conllu(path: impl AsRef<Path>, sentences: &[Sentence]) -> Result<(), Error> {
-    let mut text = format!("# global.columns = {}\n", conllu::STANDARD.join(" "));
-    for (index, sentence) in sentences.iter().enumerate() {
-        let _ = conllu_out::render(&(index + 1).to_string(), sentence, &mut text);
-    }
-    write(path.as_ref(), text.as_bytes())
+    let pairs =
+        sentences.iter().zip(1..).map(|(side, id)| Pair::new(id.to_string(), side.clone(), None));
+    write(path.as_ref(), OutputFormat::Conllu, pairs)
 }
 
 /// Writes pairs as JSON Lines.
@@ -100,11 +70,16 @@ pub fn write_conllu(path: impl AsRef<Path>, sentences: &[Sentence]) -> Result<()
 /// # Errors
 /// The file cannot be written.
 pub fn write_jsonl(path: impl AsRef<Path>, pairs: &[Pair]) -> Result<(), Error> {
-    let mut bytes = Vec::new();
-    pairs.iter().for_each(|pair| render_json(pair, &mut bytes));
-    write(path.as_ref(), &bytes)
+    write(path.as_ref(), OutputFormat::Jsonl, pairs.iter().cloned())
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    std::fs::write(path, bytes).map_err(|e| Error::new(&path.to_string_lossy(), None, Cause::Io(e)))
+fn write(
+    path: &Path,
+    format: OutputFormat,
+    pairs: impl Iterator<Item = Pair>,
+) -> Result<(), Error> {
+    let (writer, mut bytes) = (Writer::new(format, 1), Buffers::default());
+    writer.header(&mut bytes);
+    pairs.for_each(|pair| writer.record(&pair.into(), &mut bytes));
+    std::fs::write(path, &bytes[0]).map_err(|error| Error::io(path, error))
 }

@@ -169,6 +169,22 @@ impl Input {
         Ok(text)
     }
 
+    /// Gives a line back, to be the next.
+    pub(crate) fn put_back(&mut self, line: Result<Block, Error>) {
+        self.returned = Some(line);
+    }
+
+    /// The next line's text, left in place; empty if there is none.
+    pub(crate) fn peek(&mut self) -> &str {
+        self.returned = self.next_line();
+        self.returned.iter().flatten().next().map_or("", |line| &line.text)
+    }
+
+    /// The text as UTF-8, for a parser that does not go by lines.
+    pub(crate) fn into_bytes(self) -> BufReader<Box<dyn Read + Send>> {
+        self.reader
+    }
+
     /// The next line that is not blank.
     pub(crate) fn next_filled(&mut self) -> Option<Result<Block, Error>> {
         std::iter::from_fn(|| self.next_line()).find(|line| !is_blank(line))

@@ -1,9 +1,11 @@
-//! Reads CoNLL-U and CoNLL-U Plus.
+//! Reads CoNLL-U, CoNLL-U Plus and Universal PropBank.
 
-use bisrl_core::{Argument, Frame, Role, Sentence, Span, Token};
+use bisrl_core::{Argument, DependencyTree, Frame, Role, Sentence, Span, Token};
 
+use super::heads;
+use super::kept::Columns;
 use super::surface::{self, Surface};
-use super::table::{Row, Table, comment_value, word_index};
+use super::table::{Row, Table, comment_value, count_arguments, word_index};
 use crate::error::quote;
 use crate::input::Block;
 use crate::{Cause, Error};
@@ -24,47 +26,75 @@ pub(crate) const STANDARD: [&str; 13] = [
     "UP:ARGSPANS",
 ];
 
-/// The names of a file's columns.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Columns(pub(crate) Vec<String>);
+/// Marks in MISC the root of a line's later sentence, since CoNLL-U allows one root.
+pub(crate) const LATER_ROOT: &str = "Root=Yes";
 
-impl Columns {
-    /// The columns that a file's first block declares, or else the standard ones that it has.
-    pub(crate) fn of(first: &Block) -> Self {
-        let mut lines = first.text.split('\n');
-        if let Some(names) = lines.clone().find_map(|line| comment_value(line, "global.columns")) {
-            return Self(names.split_whitespace().map(String::from).collect());
-        }
-        let row = lines.find(|line| !line.starts_with('#')).unwrap_or_default();
-        let width = if row.trim_end().split('\t').count() == 13 { 13 } else { 10 };
-        Self(STANDARD[..width].iter().map(|&name| name.to_owned()).collect())
-    }
-
-    pub(crate) fn find(&self, name: &str) -> Option<usize> {
-        self.0.iter().position(|column| column == name)
-    }
+/// The columns that a file's first block declares.
+pub(crate) fn declared(first: &Block) -> Option<Columns> {
+    let names = first.text.split('\n').find_map(|line| comment_value(line, "global.columns"))?;
+    Some(Columns::new(names.split_whitespace()))
 }
 
-pub(crate) fn parse(table: &Table, columns: &Columns, lang: &str) -> Result<Sentence, Error> {
-    let width = columns.0.len();
-    if let Some(row) = table.rows.iter().find(|row| row.cells.len() != width) {
-        let found = row.cells.len();
-        return Err(table.error(row, format!("{found} columns, where {width} are expected")));
-    }
-    let (mut sentence, words) = parse_words(table, columns, lang)?;
-    let [roleset, heads, spans] = [10, 11, 12].map(|at| columns.find(STANDARD[at]));
-    for (predicate, row) in words.iter().enumerate() {
-        if !row.value(roleset).is_empty() {
-            let arguments = arguments(&sentence, predicate, row.value(heads), row.value(spans))
-                .map_err(|cause| table.error(row, cause))?;
-            sentence.frames.push(Frame::new(predicate, row.value(roleset), arguments));
+/// A sentence with the names of its columns. Where none are declared, its rows show the layout.
+pub(crate) fn parse(
+    table: &Table,
+    declared: Option<&Columns>,
+    lang: &str,
+) -> Result<(Sentence, Columns), Error> {
+    let first = table.rows.iter().find(|row| row.cell(0) == "1").or(table.rows.first());
+    let width = first.map_or(10, |row| row.cells.len());
+    let listed = |row: &Row| [11, 12].iter().all(|&at| row.cell(at).contains([':', '_']));
+    let columns = match declared {
+        Some(columns) => columns.clone(),
+        None if table.rows.iter().any(|row| row.cell(8) == "Y") => {
+            return universal(table, lang, 8, 9);
         }
+        None if width <= 10 => Columns::new(STANDARD[..10].iter().copied()),
+        None if width == 13 && table.rows.iter().all(listed) => Columns::new(STANDARD),
+        None => return universal(table, lang, 10, 10),
+    };
+    table.check_width(&table.rows, columns.names().len())?;
+    let (mut sentence, words) = parse_words(table, &columns, lang)?;
+    sentence.frames = frames(table, &words, &columns, &sentence)?;
+    Ok((sentence, columns))
+}
+
+/// Universal PropBank 1.0: so many of the standard columns, and after the roleset's a column of
+/// argument heads for each predicate.
+fn universal(
+    table: &Table,
+    lang: &str,
+    standard: usize,
+    roleset: usize,
+) -> Result<(Sentence, Columns), Error> {
+    let columns = Columns::new(STANDARD[..standard].iter().copied());
+    let (mut sentence, words) = parse_words(table, &columns, lang)?;
+    sentence.frames = heads::frames(table, &words, &sentence, standard, roleset)?;
+    Ok((sentence, columns))
+}
+
+/// The frames in the `UP:` columns of these rows, one for each of the sentence's words.
+pub(crate) fn frames(
+    table: &Table,
+    words: &[&Row],
+    columns: &Columns,
+    sentence: &Sentence,
+) -> Result<Vec<Frame>, Error> {
+    let [roleset, heads, spans] = [10, 11, 12].map(|at| columns.find(STANDARD[at]));
+    let (mut frames, mut total) = (Vec::new(), 0);
+    for (word, row) in words.iter().enumerate().filter(|(_, row)| row.cell(roleset) != "_") {
+        let (heads, spans) = (row.value(heads), row.value(spans));
+        let count = |cell: &str| cell.split_terminator('|').count();
+        let arguments = count_arguments(&mut total, count(heads).max(count(spans)))
+            .and_then(|()| arguments(sentence, word, heads, spans))
+            .map_err(|cause| table.error(row, cause))?;
+        frames.push(Frame::new(word, row.cell(roleset), arguments));
     }
-    Ok(sentence)
+    Ok(frames)
 }
 
 /// The sentence without its frames, and the rows that are words.
-pub(crate) fn parse_words<'t, 'a>(
+fn parse_words<'t, 'a>(
     table: &'t Table<'a>,
     columns: &Columns,
     lang: &str,
@@ -73,13 +103,18 @@ pub(crate) fn parse_words<'t, 'a>(
         STANDARD.map(|name| columns.find(name));
     let mut sentence = Sentence::from_text(lang, "");
     sentence.tokens.reserve(table.rows.len());
+    if table.comment("text") == Some("") && table.rows.len() == 1 && table.rows[0].cell(form) == "_"
+    {
+        return Ok((sentence, Vec::new()));
+    }
     let (mut words, mut tokens) = (Vec::new(), Vec::<Surface>::new());
     let mut last_range = None;
+    let written = |row: &Row<'a>| if form.is_some() { row.cell(form) } else { "" };
     for row in &table.rows {
         let word = words.len();
         let covered = tokens.last().is_some_and(|token| token.words.contains(word));
-        let space_after = !row.cell(misc).split('|').any(|item| item == "SpaceAfter=No");
-        let surface = |words| Surface { form: row.cell(form), words, space_after };
+        let space_after = !has(row.cell(misc), "SpaceAfter=No");
+        let surface = |words| Surface { form: written(row), words, space_after };
         let kind = id.map_or(Ok(Id::Word), |id| Id::parse(row.cell(id), word, covered));
         match kind.map_err(|cause| table.error(row, cause))? {
             Id::Empty => {}
@@ -89,7 +124,7 @@ pub(crate) fn parse_words<'t, 'a>(
             }
             Id::Word => {
                 tokens.extend((!covered).then(|| surface(Span::word(word))));
-                let mut token = Token::new(row.cell(form), Span::default());
+                let mut token = Token::new(written(row), Span::default());
                 token.lemma = row.value(lemma).to_owned();
                 token.upos = row.value(upos).to_owned();
                 token.xpos = row.value(xpos).to_owned();
@@ -103,7 +138,28 @@ pub(crate) fn parse_words<'t, 'a>(
     }
     surface::place(&mut sentence, &tokens, table.comment("text"));
     sentence.dependencies = table.tree(&words, head, relation)?;
+    if let Some(tree) = &mut sentence.dependencies {
+        part_roots(tree, |word| has(words[word].cell(misc), LATER_ROOT));
+    }
     Ok((sentence, words))
+}
+
+fn has(cell: &str, item: &str) -> bool {
+    cell.split('|').any(|other| other == item)
+}
+
+/// Makes roots again of the words that were attached only so that the tree would have one.
+fn part_roots(tree: &mut DependencyTree, marked: impl Fn(usize) -> bool) {
+    let words = 0..tree.len();
+    if words.clone().any(&marked) {
+        let heads = words.clone().map(|word| tree.head(word).filter(|_| !marked(word)));
+        let relations = words.map(|word| if marked(word) { "root" } else { tree.relation(word) });
+        if let Ok(parted) =
+            DependencyTree::new(heads.collect(), relations.map(String::from).collect())
+        {
+            *tree = parted;
+        }
+    }
 }
 
 enum Id {
@@ -131,14 +187,14 @@ impl Id {
 }
 
 /// The arguments in `UP:ARGHEADS` and `UP:ARGSPANS`. The tree supplies what either leaves out.
-pub(crate) fn arguments(
+fn arguments(
     sentence: &Sentence,
     predicate: usize,
     heads: &str,
     spans: &str,
 ) -> Result<Vec<Argument>, Cause> {
-    let mut heads = items(heads, sentence, |id| word_index(id, sentence))?;
-    let spans = items(spans, sentence, |ids| {
+    let mut heads = items(heads, |id| word_index(id, sentence))?;
+    let spans = items(spans, |ids| {
         let (first, last) = ids.split_once('-').unwrap_or((ids, ids));
         let span = Span::new(word_index(first, sentence)?, word_index(last, sentence)? + 1);
         if span.is_empty() { Err(format!("the span {ids} runs backwards"))? } else { Ok(span) }
@@ -158,19 +214,12 @@ pub(crate) fn arguments(
 }
 
 /// The items of a cell written `A0:1|A1:4`, without the predicate's own.
-fn items<T>(
-    cell: &str,
-    sentence: &Sentence,
-    place: impl Fn(&str) -> Result<T, Cause>,
-) -> Result<Vec<(Role, T)>, Cause> {
+fn items<T>(cell: &str, place: impl Fn(&str) -> Result<T, Cause>) -> Result<Vec<(Role, T)>, Cause> {
     let mut items = Vec::new();
     for item in cell.split_terminator('|') {
         let Some((role, ids)) = item.rsplit_once(':').filter(|(role, _)| !role.is_empty()) else {
             return Err(format!("the argument {} is not written ROLE:WORDS", quote(item)).into());
         };
-        if items.len() > 4 * sentence.len() {
-            return Err("the frame has far more arguments than the sentence has words".into());
-        }
         if role != "V" {
             items.push((Role::new(role), place(ids)?));
         }

@@ -4,7 +4,7 @@ use bisrl_core::{DependencyTree, Sentence};
 
 use crate::error::quote;
 use crate::input::Block;
-use crate::limits::{TOO_LONG, WORDS};
+use crate::limits::{ARGUMENTS, TOO_LONG, TOO_MANY, WORDS};
 use crate::{Cause, Error};
 
 /// One line of cells.
@@ -27,6 +27,17 @@ impl<'a> Row<'a> {
     }
 }
 
+/// How a format's lines are cut.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cut {
+    /// At tabs, or at spaces in a line without any.
+    Tabs,
+    /// At runs of spaces or tabs.
+    Spaces,
+    /// Likewise, and with no comments, since a row starts with a word, which may be `#`.
+    Words,
+}
+
 pub(crate) struct Table<'a> {
     block: &'a Block,
     pub(crate) comments: Vec<&'a str>,
@@ -34,16 +45,18 @@ pub(crate) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// Cuts rows at tabs, or at any spaces if they have no tab or `spaced` is set.
-    pub(crate) fn new(block: &'a Block, spaced: bool) -> Result<Self, Error> {
+    pub(crate) fn new(block: &'a Block, cut: Cut) -> Result<Self, Error> {
         let mut table = Self { block, comments: Vec::new(), rows: Vec::new() };
         for (offset, line) in block.text.split('\n').enumerate() {
-            if line.starts_with('#') {
+            if line.is_empty() {
+                continue;
+            }
+            if line.starts_with('#') && cut != Cut::Words {
                 table.comments.push(line.trim_end());
                 continue;
             }
             let mut cells = Vec::with_capacity(table.rows.last().map_or(0, |row| row.cells.len()));
-            if spaced || !line.contains('\t') {
+            if cut != Cut::Tabs || !line.contains('\t') {
                 cells.extend(line.split_ascii_whitespace());
             } else {
                 cells.extend(line.trim_ascii_end().split('\t').map(str::trim_ascii));
@@ -63,6 +76,29 @@ impl<'a> Table<'a> {
 
     pub(crate) fn error(&self, row: &Row, cause: impl Into<Cause>) -> Error {
         self.block.error(row.offset, cause)
+    }
+
+    /// Checks that these rows all have `width` cells.
+    pub(crate) fn check_width<'r>(
+        &self,
+        rows: impl IntoIterator<Item = &'r Row<'r>>,
+        width: usize,
+    ) -> Result<(), Error> {
+        let Some(row) = rows.into_iter().find(|row| row.cells.len() != width) else {
+            return Ok(());
+        };
+        Err(self.error(row, format!("{} columns, where {width} are expected", row.cells.len())))
+    }
+
+    /// The number of cells in each row, which must be the same, and at least `least`.
+    pub(crate) fn width(&self, least: usize) -> Result<usize, Error> {
+        let width = self.rows.first().map_or(0, |row| row.cells.len()).max(least);
+        self.check_width(&self.rows, width).map(|()| width)
+    }
+
+    /// Whether this is the one row that stands for an empty sentence: no word, and no tag.
+    pub(crate) fn is_placeholder(&self, form: usize, tag: usize) -> bool {
+        matches!(&self.rows[..], [row] if row.cell(form) == "_" && matches!(row.cell(tag), "_" | "-"))
     }
 
     /// The tree in two columns of the words' rows; `None` if no head is set.
@@ -91,6 +127,12 @@ impl<'a> Table<'a> {
             self.error(words[word], error)
         })
     }
+}
+
+/// Adds a frame's arguments to a sentence's running count, which has a limit.
+pub(crate) fn count_arguments(total: &mut usize, more: usize) -> Result<(), Cause> {
+    *total += more;
+    if *total > ARGUMENTS { Err(TOO_MANY) } else { Ok(()) }
 }
 
 pub(crate) fn comment_value<'a>(line: &'a str, key: &str) -> Option<&'a str> {

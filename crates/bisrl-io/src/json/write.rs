@@ -1,26 +1,28 @@
 //! Writes JSON Lines.
 
-use bisrl_core::{Argument, Link, Pair, Sentence, Span};
+use bisrl_core::{Argument, Candidate, Link, Pair, Sentence, Span, Token};
 use serde::Serialize;
 
+use crate::trees::brackets;
+
 /// A buffer of JSON. Records are written piece by piece, with no copy of the pair in between.
-pub(crate) struct Json<'a>(pub(crate) &'a mut Vec<u8>);
+struct Json<'a>(&'a mut Vec<u8>);
 
 impl Json<'_> {
     /// Writes some syntax, such as `,"key":`, then a value.
-    pub(crate) fn put(&mut self, syntax: &str, value: impl Serialize) -> &mut Self {
+    fn put(&mut self, syntax: &str, value: impl Serialize) -> &mut Self {
         self.raw(syntax);
         // Writing strings and numbers to memory cannot fail.
         let _ = serde_json::to_writer(&mut *self.0, &value);
         self
     }
 
-    pub(crate) fn raw(&mut self, syntax: &str) -> &mut Self {
+    fn raw(&mut self, syntax: &str) -> &mut Self {
         self.0.extend_from_slice(syntax.as_bytes());
         self
     }
 
-    pub(crate) fn list<T>(
+    fn list<T>(
         &mut self,
         syntax: &str,
         items: impl IntoIterator<Item = T>,
@@ -35,7 +37,7 @@ impl Json<'_> {
     }
 
     /// Opens a side's object, and writes its text and words.
-    pub(crate) fn words(&mut self, sentence: &Sentence) -> &mut Self {
+    fn words(&mut self, sentence: &Sentence) -> &mut Self {
         self.put("{\"lang\":", &sentence.lang).put(",\"text\":", &sentence.text);
         self.list(",\"tokens\":", &sentence.tokens, |json, token| {
             json.put("", &token.form);
@@ -46,7 +48,7 @@ impl Json<'_> {
     }
 
     /// Opens a record, and writes its sides and its alignment.
-    pub(crate) fn pair(&mut self, pair: &Pair, side: fn(&mut Self, &Sentence)) -> &mut Self {
+    fn pair(&mut self, pair: &Pair, side: fn(&mut Self, &Sentence)) -> &mut Self {
         side(self.put("{\"id\":", &pair.id).raw(",\"source\":"), &pair.source);
         if let Some(target) = &pair.target {
             side(self.raw(",\"target\":"), target);
@@ -78,6 +80,56 @@ impl Json<'_> {
             .put(",\"changed\":", argument.changed)
             .put(",\"changed_from\":", argument.changed_from.as_ref().map(|role| role.as_str()))
             .raw("}");
+    }
+
+    fn scored_side(&mut self, sentence: &Sentence) {
+        self.words(sentence).syntax(sentence);
+        if let Some(scores) = &sentence.scores {
+            self.list(",\"scores\":", scores, |json, frame| {
+                json.put("{\"predicate\":", frame.predicate).put(",\"roleset\":", &frame.roleset);
+                json.raw(if frame.fixed { ",\"fixed\":true" } else { "" });
+                json.list(",\"candidates\":", &frame.candidates, Json::candidate).raw("}");
+            });
+        }
+        self.raw("}");
+    }
+
+    fn layer(&mut self, key: &str, tokens: &[Token], value: fn(&Token) -> &str) {
+        if tokens.iter().any(|token| !value(token).is_empty()) {
+            self.list(key, tokens, |json, token| {
+                json.put("", value(token));
+            });
+        }
+    }
+
+    fn syntax(&mut self, sentence: &Sentence) {
+        self.layer(",\"lemmas\":", &sentence.tokens, |token| &token.lemma);
+        self.layer(",\"upos\":", &sentence.tokens, |token| &token.upos);
+        self.layer(",\"xpos\":", &sentence.tokens, |token| &token.xpos);
+        if let Some(tree) = &sentence.dependencies {
+            self.list(",\"heads\":", 0..tree.len(), |json, word| {
+                json.put("", tree.head(word));
+            });
+            self.list(",\"relations\":", 0..tree.len(), |json, word| {
+                json.put("", tree.relation(word));
+            });
+        }
+        if sentence.constituents.is_some() {
+            let mut tree = Vec::new();
+            brackets::render(sentence, &mut tree);
+            self.put(",\"tree\":", String::from_utf8_lossy(&tree));
+        }
+    }
+
+    fn candidate(&mut self, candidate: &Candidate) {
+        self.put("{\"start\":", candidate.span.start).put(",\"end\":", candidate.span.end);
+        self.put(",\"head\":", candidate.head);
+        self.raw(if candidate.projected { ",\"projected\":true" } else { "" }).raw(",\"roles\":{");
+        let finite = candidate.scores.iter().filter(|(_, score)| score.is_finite());
+        for (index, (role, score)) in finite.enumerate() {
+            self.put(if index == 0 { "" } else { "," }, role.as_str()).put(":", score);
+        }
+        self.raw("}}");
     }
 
     fn link(&mut self, link: &Link) {
@@ -131,4 +183,13 @@ pub fn render_json(pair: &Pair, out: &mut Vec<u8>) {
         json.list(",\"links\":", &pair.links, Json::link);
     }
     json.raw("}\n");
+}
+
+/// Appends a pair's words, syntax and scored candidates to `out`, as one line of JSON.
+pub fn render_scores(pair: &Pair, out: &mut Vec<u8>) {
+    Json(out).pair(pair, Json::scored_side).raw("}\n");
+}
+
+pub(crate) fn render_failure(id: &str, message: &str, out: &mut Vec<u8>) {
+    Json(out).put("{\"id\":", id).put(",\"error\":", message).raw("}\n");
 }

@@ -1,0 +1,294 @@
+//! Reads pairs from one file or from several in step.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::columns::kept::Columns;
+use crate::columns::standoff::Standoff;
+use crate::record::Unparsed;
+use crate::side::{Cutter, Parser, Piece, Roles};
+use crate::trees::pointers::Pointers;
+use crate::{Cause, Encoding, Error, Input, InputFormat};
+
+/// How to read pairs.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// One language or two, in input order.
+    pub langs: Vec<String>,
+    /// The files' format; by default each goes by its extension.
+    pub format: Option<InputFormat>,
+    /// The files' encoding.
+    pub encoding: Encoding,
+    /// For each language, its column by name or by number from 1, its JSON key or its TMX tag.
+    pub columns: Vec<String>,
+    /// Whether to read CoNLL-2009's gold columns in place of the predicted ones.
+    pub gold_syntax: bool,
+    /// For each file, another with its roles: Universal PropBank 2.0 stand-off, PropBank pointers
+    /// or CoNLL-2005 props. By default, brackets take the `.prop` file beside them.
+    pub roles: Vec<PathBuf>,
+    /// A file of word alignments, from Pharaoh or GIZA++.
+    pub alignment: Option<PathBuf>,
+}
+
+impl ReadOptions {
+    /// The defaults for these languages.
+    pub fn new(langs: &[impl AsRef<str>]) -> Self {
+        Self {
+            langs: langs.iter().map(|lang| lang.as_ref().to_owned()).collect(),
+            format: None,
+            encoding: Encoding::default(),
+            columns: Vec::new(),
+            gold_syntax: false,
+            roles: Vec::new(),
+            alignment: None,
+        }
+    }
+
+    /// The format in which a file is read.
+    pub fn format_of(&self, path: impl AsRef<Path>) -> InputFormat {
+        self.format.unwrap_or_else(|| InputFormat::of(path))
+    }
+}
+
+/// What a file is read for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// The sentences of the first or second input.
+    Sentences(usize),
+    /// The CoNLL-2005 props of the first or second input.
+    Props(usize),
+    Alignment,
+}
+
+struct File {
+    name: String,
+    purpose: Purpose,
+    cutter: Cutter,
+}
+
+/// A stream of pairs, in constant memory.
+///
+/// It only cuts the files into records; [`Unparsed::parse`] does the rest, on any thread. An
+/// error from the stream ends it, while a malformed record fails alone when it is parsed.
+pub struct Reader {
+    files: Vec<File>,
+    parsers: Arc<[Parser]>,
+    paths: Vec<PathBuf>,
+    langs: Vec<String>,
+    records: usize,
+}
+
+impl Reader {
+    /// Opens one file, or one for each language. `-` is standard input.
+    ///
+    /// # Errors
+    /// A file cannot be opened, or the files do not fit the languages.
+    pub fn open(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Self, Error> {
+        let paths: Vec<_> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
+        let all = paths.iter().chain(&options.roles).chain(&options.alignment);
+        if all.filter(|path| *path == Path::new("-")).count() > 1 {
+            return Err(Error::new("standard input", None, "it can stand for one file only"));
+        }
+        let inputs = paths.iter().map(|path| Input::open(path, options.encoding));
+        Self::start(inputs.collect::<Result<_, _>>()?, paths, options)
+    }
+
+    /// Reads from open inputs. Their names stand for paths in choosing a format.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn new(inputs: Vec<Input>, options: &ReadOptions) -> Result<Self, Error> {
+        Self::start(inputs, Vec::new(), options)
+    }
+
+    fn start(
+        inputs: Vec<Input>,
+        mut paths: Vec<PathBuf>,
+        options: &ReadOptions,
+    ) -> Result<Self, Error> {
+        check(&inputs, options)?;
+        let (count, mut files, mut parsers) = (inputs.len(), Vec::new(), Vec::new());
+        for (side, input) in inputs.into_iter().enumerate() {
+            let share = |all: &[String]| {
+                if count == 1 {
+                    all.to_vec()
+                } else {
+                    all.iter().skip(side).take(1).cloned().collect()
+                }
+            };
+            let name = input.name().to_owned();
+            let mut parser = Parser {
+                format: options.format_of(&name),
+                langs: share(&options.langs),
+                wanted: share(&options.columns),
+                gold_syntax: options.gold_syntax,
+                declared: None,
+                roles: None,
+            };
+            let cutter = parser.cutter(input, count > 1);
+            files.push(File { name: name.clone(), purpose: Purpose::Sentences(side), cutter });
+            let beside = paths.get(side).filter(|_| parser.format == InputFormat::Brackets);
+            let beside =
+                beside.map(|path| path.with_extension("prop")).filter(|path| path.is_file());
+            if let Some(path) = options.roles.get(side).cloned().or(beside) {
+                let roles = Input::open(&path, options.encoding)?;
+                files.extend(attach_roles(&mut parser, &name, side, roles)?);
+                paths.push(path);
+            }
+            parsers.push(parser);
+        }
+        if let Some(path) = &options.alignment {
+            let input = Input::open(path, options.encoding)?;
+            let name = input.name().to_owned();
+            files.push(File {
+                name,
+                purpose: Purpose::Alignment,
+                cutter: Cutter::Alignments(input),
+            });
+            paths.push(path.clone());
+        }
+        Ok(Self { files, parsers: parsers.into(), paths, langs: options.langs.clone(), records: 0 })
+    }
+
+    /// Every file that is being read, so that no output need overwrite one.
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    /// The languages, in input order.
+    pub fn langs(&self) -> &[String] {
+        &self.langs
+    }
+
+    /// The format that a side is read in.
+    pub fn format(&self, side: usize) -> InputFormat {
+        self.parsers[side.min(self.parsers.len() - 1)].format
+    }
+
+    /// The columns that a side's file declares.
+    pub(crate) fn declared(&self, side: usize) -> Columns {
+        self.parsers.get(side).and_then(|parser| parser.declared.clone()).unwrap_or_default()
+    }
+
+    /// Parses all records on this thread, and gives their pairs.
+    ///
+    /// # Errors
+    /// The first that any record gives.
+    pub fn pairs(self) -> Result<Vec<bisrl_core::Pair>, Error> {
+        self.map(|record| Ok(record?.parse().map_err(|failure| failure.error)?.pair)).collect()
+    }
+
+    fn read(&mut self) -> Result<Option<Unparsed>, Error> {
+        let (mut pieces, mut ended) = (Vec::with_capacity(self.files.len()), None);
+        for (at, file) in self.files.iter_mut().enumerate() {
+            match file.cutter.next()? {
+                Some(piece) => pieces.push((file.purpose, piece)),
+                None => ended = ended.or(Some(at)),
+            }
+        }
+        let Some(ended) = ended else {
+            self.records += 1;
+            return Ok(Some(Unparsed::new(self.records, pieces, self.parsers.clone())));
+        };
+        for (purpose, piece) in pieces {
+            self.check_rest(purpose, piece, ended)?;
+        }
+        for parser in self.parsers.iter() {
+            if let Some(Roles::Pointers(pointers)) = &parser.roles {
+                pointers.check(self.records)?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Checks that a file which outlasts another has only blank lines left, from this piece on.
+    fn check_rest(
+        &mut self,
+        purpose: Purpose,
+        piece: Result<Piece, Error>,
+        ended: usize,
+    ) -> Result<(), Error> {
+        let shorter = self.files[ended].name.clone();
+        let Some(file) = self.files.iter_mut().find(|file| file.purpose == purpose) else {
+            return Ok(());
+        };
+        let mut next = Some(piece);
+        while let Some(piece) = next {
+            let line = match piece {
+                Ok(piece) if piece.is_blank() => {
+                    next = file.cutter.next()?;
+                    continue;
+                }
+                Ok(piece) => Some(piece.place().1),
+                Err(error) => error.line,
+            };
+            return Err(Error::new(
+                &file.name,
+                line,
+                Cause::Unequal { shorter, records: self.records },
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Iterator for Reader {
+    type Item = Result<Unparsed, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let next = if self.files.is_empty() { None } else { self.read().transpose() };
+        if !matches!(next, Some(Ok(_))) {
+            self.files.clear();
+        }
+        next
+    }
+}
+
+/// Checks that the files, the languages and the options fit one another.
+fn check(inputs: &[Input], options: &ReadOptions) -> Result<(), Error> {
+    let name = inputs.first().map_or("the input", Input::name);
+    let (files, langs) = (inputs.len(), options.langs.len());
+    let whole = inputs.iter().any(|input| !options.format_of(input.name()).is_one_sided());
+    let cause = match (files, langs) {
+        (0 | 3.., _) | (_, 0 | 3..) => "give one or two files, and one or two languages",
+        (2, 1) => "two files need two languages, as in --langs zh,en",
+        (1, 2) if !whole => {
+            "this format has one language to a file: give two files, or name the language, as in --langs en"
+        }
+        _ if ![0, langs].contains(&options.columns.len()) => {
+            "--columns needs a column for each language"
+        }
+        _ if options.columns.iter().any(|column| column == "0") => "--columns counts from 1",
+        _ if ![0, files].contains(&options.roles.len()) => "--roles needs a file for each input",
+        _ if whole && !options.roles.is_empty() => "--roles needs input in columns or brackets",
+        (_, 1) if options.alignment.is_some() => "an alignment needs two languages",
+        _ => return Ok(()),
+    };
+    Err(Error::new(name, None, cause))
+}
+
+/// Gives a parser the roles in another file, or returns that file if it is read in step.
+fn attach_roles(
+    parser: &mut Parser,
+    sentences: &str,
+    side: usize,
+    mut roles: Input,
+) -> Result<Option<File>, Error> {
+    let first = roles.peek();
+    let is_pointer =
+        first.split_whitespace().nth(2).is_some_and(|field| field.parse::<usize>().is_ok());
+    parser.roles = Some(if first.starts_with('#') {
+        Roles::Standoff(Standoff::read(roles)?)
+    } else if is_pointer || first.is_empty() && parser.format == InputFormat::Brackets {
+        if parser.format != InputFormat::Brackets {
+            return Err(Error::new(roles.name(), None, "pointers need input in treebank brackets"));
+        }
+        Roles::Pointers(Pointers::read(roles, sentences)?)
+    } else {
+        let name = roles.name().to_owned();
+        let cutter = Cutter::Blocks(roles, InputFormat::Conll2005, None);
+        return Ok(Some(File { name, purpose: Purpose::Props(side), cutter }));
+    });
+    Ok(None)
+}

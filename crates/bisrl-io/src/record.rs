@@ -1,0 +1,151 @@
+//! A pair on its way from input to output.
+
+use std::sync::Arc;
+
+use bisrl_core::{Pair, Sentence};
+
+use crate::columns::kept::Kept;
+use crate::input::Block;
+use crate::reader::Purpose;
+use crate::side::{Parser, Piece};
+use crate::{Error, alignments};
+
+/// A pair, with the comments and other columns that its input had.
+#[derive(Debug, Clone, Default)]
+pub struct Record {
+    /// The pair. It may be replaced by a labelled one before the record is written.
+    pub pair: Pair,
+    pub(crate) kept: [Option<Kept>; 2],
+    place: Option<(Arc<str>, usize)>,
+}
+
+impl Record {
+    /// The file and line where the record starts, if it was read from one.
+    pub fn place(&self) -> Option<(&str, usize)> {
+        self.place.as_ref().map(|(file, line)| (&**file, *line))
+    }
+
+    /// Whether a side is marked `# propbank = no-up`: its roles were never annotated.
+    pub fn is_unannotated(&self) -> bool {
+        let mut lines = self.kept.iter().flatten().flat_map(|kept| kept.block.text.split('\n'));
+        lines.any(|line| crate::columns::table::comment_value(line, "propbank") == Some("no-up"))
+    }
+}
+
+impl From<Pair> for Record {
+    fn from(pair: Pair) -> Self {
+        Self { pair, ..Self::default() }
+    }
+}
+
+/// A record that cannot be parsed.
+#[derive(Debug, thiserror::Error)]
+#[error("{error}")]
+#[non_exhaustive]
+pub struct Failure {
+    /// The record's name, or its number from 1.
+    pub id: String,
+    /// What is wrong with it.
+    pub error: Error,
+}
+
+/// A record's text, cut from its files.
+pub struct Unparsed {
+    number: usize,
+    pieces: Vec<(Purpose, Result<Piece, Error>)>,
+    parsers: Arc<[Parser]>,
+}
+
+impl Unparsed {
+    pub(crate) fn new(
+        number: usize,
+        pieces: Vec<(Purpose, Result<Piece, Error>)>,
+        parsers: Arc<[Parser]>,
+    ) -> Self {
+        Self { number, pieces, parsers }
+    }
+
+    /// About how many bytes of text it holds.
+    pub fn size(&self) -> usize {
+        let size = |piece: &Piece| match piece {
+            Piece::Texts(texts) => texts.sides.iter().map(String::len).sum(),
+            Piece::Block(block) => block.text.len(),
+        };
+        self.pieces.iter().flat_map(|(_, piece)| piece).map(size).sum()
+    }
+
+    /// Parses the record.
+    ///
+    /// # Errors
+    /// It is malformed, or past a limit.
+    pub fn parse(self) -> Result<Record, Box<Failure>> {
+        let mut parts = Parts::default();
+        let mut first_error = None;
+        for (purpose, piece) in self.pieces {
+            match (purpose, piece) {
+                (_, Err(error)) => first_error = first_error.or(Some(error)),
+                (Purpose::Sentences(side), Ok(piece)) => parts.sentences[side] = Some(piece),
+                (Purpose::Props(side), Ok(Piece::Block(block))) => parts.props[side] = Some(block),
+                (Purpose::Alignment, Ok(Piece::Block(block))) => parts.alignment = Some(block),
+                (_, Ok(Piece::Texts(_))) => {}
+            }
+        }
+        first_error.map_or_else(|| parts.parse(&self.parsers, self.number), Err).map_err(|error| {
+            let mut pieces = self.parsers.iter().zip(&parts.sentences);
+            let id = pieces.find_map(|(parser, piece)| parser.id(piece.as_ref()?));
+            Box::new(Failure { id: id.unwrap_or_else(|| self.number.to_string()), error })
+        })
+    }
+}
+
+#[derive(Default)]
+struct Parts {
+    sentences: [Option<Piece>; 2],
+    props: [Option<Block>; 2],
+    alignment: Option<Block>,
+}
+
+impl Parts {
+    fn parse(&mut self, parsers: &[Parser], number: usize) -> Result<Record, Error> {
+        let (mut record, mut columns) = (Record::default(), [None, None]);
+        for (side, (parser, piece)) in parsers.iter().zip(&mut self.sentences).enumerate() {
+            let Some(piece) = piece else { continue };
+            let (pair, names) = parser.parse(piece, number - 1, self.props[side].as_ref())?;
+            columns[side] = names;
+            let (file, line) = piece.place();
+            if parsers.len() > 1 && pair.target.is_some() {
+                return Err(Error::new(
+                    file,
+                    line,
+                    "the record has both sides; give its file alone",
+                ));
+            }
+            if side == 0 {
+                (record.pair, record.place) = (pair, Some((file.clone(), line)));
+            } else {
+                record.pair.target = Some(pair.source);
+            }
+        }
+        if record.pair.id.is_empty() {
+            record.pair.id = number.to_string();
+        }
+        if let Some(block) = &self.alignment {
+            let alignment = alignments::parse(block)?;
+            let target = record.pair.target.as_ref().map_or(0, words);
+            alignment
+                .validate(words(&record.pair.source), target)
+                .map_err(|e| block.error(0, e))?;
+            record.pair.alignment = Some(alignment);
+        }
+        for (side, (parser, columns)) in parsers.iter().zip(columns).enumerate() {
+            record.kept[side] =
+                self.sentences[side].take().and_then(|piece| parser.keep(piece, columns));
+        }
+        Ok(record)
+    }
+}
+
+/// The words that an alignment refers to. Those of raw text stand between spaces.
+fn words(sentence: &Sentence) -> usize {
+    if sentence.is_empty() { sentence.text.split_whitespace().count() } else { sentence.len() }
+}
