@@ -67,7 +67,8 @@ impl ArgumentAligner {
             };
             let labels = Labels::train(part(false).map(|(_, example)| example), options.seed)?;
             for (_, example) in part(true) {
-                let edges = predicates::edges(example.source, example.target, &example.evidence);
+                let [source, target] = [example.source, example.target].map(|s| (s, &s.frames[..]));
+                let edges = predicates::edges(source, target, &example.evidence);
                 let gold = example.frame_pairs().map(|pair| pair.places).collect();
                 of_predicates.push(Problem { edges, gold });
                 of_arguments.extend(example.frame_pairs().map(|pair| Problem {
@@ -84,12 +85,12 @@ impl ArgumentAligner {
         })
     }
 
-    /// The frames that translate each other, one to one: their places in the two sentences'
-    /// `frames`, and the probability.
+    /// The frames that translate each other, one to one: their places in the two lists,
+    /// and the probability.
     pub fn pair_predicates(
         &self,
-        source: &Sentence,
-        target: &Sentence,
+        source: (&Sentence, &[Frame]),
+        target: (&Sentence, &[Frame]),
         evidence: &Evidence,
     ) -> Vec<(usize, usize, f32)> {
         self.predicates.choose(&predicates::edges(source, target, evidence), PAIRED)

@@ -21,7 +21,8 @@
 //! let evidence = Evidence::new(&source, &target, &Alignment::new([(0, 2), (1, 1), (2, 0)]), &[]);
 //!
 //! let aligner = ArgumentAligner::default();
-//! let (left, right, _) = aligner.pair_predicates(&source, &target, &evidence)[0];
+//! let sides = [&source, &target].map(|side| (side, &side.frames[..]));
+//! let (left, right, _) = aligner.pair_predicates(sides[0], sides[1], &evidence)[0];
 //! let frames = ((&source, &source.frames[left]), (&target, &target.frames[right]));
 //! let links = aligner.link_arguments(frames.0, frames.1, &evidence);
 //! assert_eq!((links[0].source, links[0].target, links[0].consistent), (0, 1, false));

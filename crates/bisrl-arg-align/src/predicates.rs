@@ -31,8 +31,8 @@ struct Profile<'a> {
 }
 
 impl<'a> Profile<'a> {
-    fn all(sentence: &'a Sentence) -> Vec<Self> {
-        sentence.frames.iter().map(|frame| Self::new(sentence, frame)).collect()
+    fn all((sentence, frames): (&Sentence, &'a [Frame])) -> Vec<Self> {
+        frames.iter().map(|frame| Self::new(sentence, frame)).collect()
     }
 
     fn new(sentence: &Sentence, frame: &'a Frame) -> Self {
@@ -53,8 +53,8 @@ impl<'a> Profile<'a> {
 }
 
 pub(crate) fn edges(
-    source: &Sentence,
-    target: &Sentence,
+    source: (&Sentence, &[Frame]),
+    target: (&Sentence, &[Frame]),
     evidence: &Evidence,
 ) -> Vec<Edge<FEATURES>> {
     let (sources, targets) = (Profile::all(source), Profile::all(target));

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::hmm::{JumpCounts, Jumps};
 use crate::matrix::Matrix;
+use crate::names::Names;
 use crate::ratios::{self, Priors};
 use crate::table::Table;
 use crate::words::{TAGS, Word};
@@ -14,6 +15,8 @@ use crate::{Error, Links, SoftLink, similarity};
 pub(crate) const WINDOW: usize = 2048;
 /// The ratio of two unknown words, whose tags say nothing.
 const CHANCE: f32 = 1.0;
+/// How much a link loses for each whole sentence between it and the diagonal.
+const DIAGONAL: f32 = 2.0;
 /// A direction chooses a word's best link if it is at least this probable.
 const CHOSEN: f32 = 0.35;
 /// A less probable link is kept only for its affinity.
@@ -30,6 +33,7 @@ pub(crate) const TAG_UNIT: f32 = 24.0;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Aligner {
     pub(crate) table: Table,
+    pub(crate) names: Names,
     /// The jumps as the source's words choose, and as the target's do.
     pub(crate) jumps: [Jumps; 2],
     /// The likelihood ratio of each source tag with each target tag, in `TAG_UNIT`s.
@@ -44,7 +48,12 @@ impl Default for Aligner {
             _ => 0.5,
         };
         let row = |left| std::array::from_fn(|right| (ratio(left, right) * TAG_UNIT) as u8);
-        Self { table: Table::default(), jumps: Default::default(), tags: std::array::from_fn(row) }
+        Self {
+            table: Table::default(),
+            names: Names::default(),
+            jumps: Default::default(),
+            tags: std::array::from_fn(row),
+        }
     }
 }
 
@@ -98,7 +107,7 @@ impl Aligner {
             let cut = |words: usize| words * part / parts..words * (part + 1) / parts;
             let (rows, columns) = (cut(source.len()), cut(target.len()));
             let words = (&source[rows.clone()], &target[columns.clone()]);
-            let (lexical, priors) = ratios::lexical(&self.table, words.0, words.1);
+            let (lexical, priors) = ratios::lexical(&self.table, &self.names, words.0, words.1);
             let mut ratios = self.with_chance(lexical.clone(), words, &priors);
             if let Some(similar) = similar {
                 let at = |i, j| similar[(rows.start + i) * target.len() + columns.start + j];
@@ -110,7 +119,8 @@ impl Aligner {
         links
     }
 
-    /// Adds the chance of translations that the table lacks, by the words' novelty and tags.
+    /// Adds the chance of translations that the table lacks, by the words' novelty and tags, and
+    /// favours links near the diagonal.
     pub(crate) fn with_chance(
         &self,
         mut ratios: Matrix,
@@ -122,6 +132,12 @@ impl Aligner {
             let others = target.iter().zip(&priors[1].novelty);
             for (ratio, (other, novelty)) in ratios.row_mut(row).iter_mut().zip(others) {
                 *ratio += weight * novelty * f32::from(tags[other.tag].max(1));
+            }
+            let (place, step) =
+                ((row as f32 + 0.5) / source.len() as f32, 1.0 / target.len().max(1) as f32);
+            for (ratio, column) in ratios.row_mut(row).iter_mut().zip(0i32..) {
+                let distance = ((column as f32 + 0.5) * step - place).abs();
+                *ratio *= (1.0 + 0.3 * DIAGONAL) / (1.0 + DIAGONAL * distance);
             }
         }
         ratios

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::dictionary;
 use crate::ratios::LINKED;
 use crate::table::{Draft, Table, target_key};
 use crate::words::{Hash, Word, is_ideographic, key_of};
+use crate::{dictionary, names};
 
 /// A sense in the dictionary counts as this many links, shared among its words.
 const SENSE: f32 = 2.0;
@@ -33,6 +33,8 @@ pub(crate) struct Lexicon<'a> {
     /// The source words that are made of meaningful characters.
     spellings: FxHashMap<u32, &'a str>,
     dictionary: PairCounts,
+    /// The words with capitalised glosses, and the letters of these.
+    pub(crate) names: Vec<(&'a str, Vec<u8>)>,
 }
 
 /// A translation that may enter the table.
@@ -59,10 +61,24 @@ impl<'a> Lexicon<'a> {
             self.spellings.insert(key, word);
         }
         for sense in dictionary::senses(gloss) {
+            if is_ideographic(word) && sense.iter().all(|part| part.starts_with(char::is_uppercase))
+            {
+                self.add_name(word, &sense);
+            }
             for translation in &sense {
                 let count = self.dictionary.entry((key, key_of(translation))).or_default();
                 *count = count.max(SENSE / sense.len() as f32);
             }
+        }
+    }
+
+    /// A foreign name has a dot between its parts, and a Chinese one nothing.
+    fn add_name(&mut self, word: &'a str, parts: &[String]) {
+        if word.split('·').count() == parts.len() {
+            let spelled = |(word, part): (_, &String)| Some((word, names::letters(part)?));
+            self.names.extend(word.split('·').zip(parts).filter_map(spelled));
+        } else {
+            self.names.extend(names::letters(&parts.concat()).map(|letters| (word, letters)));
         }
     }
 

@@ -138,8 +138,8 @@ impl<'a> Pass<'a> {
     ) {
         let mut taps = self.near;
         taps.reverse();
-        let mut alpha = vec![0.0; self.ratios.stride];
-        alpha[0] = 1.0;
+        let mut alpha = self.ones.clone();
+        self.normalize(&mut alpha);
         for (t, &unlinked) in unlinked.iter().enumerate() {
             multiply(&mut self.before[BAND..], &alpha, &self.scale);
             self.jump(&taps);
@@ -196,9 +196,9 @@ mod tests {
             near + jumps.0[TAPS] / POSITIONS as f32
         };
         let (mut expected, mut steps_right, mut total) = ([[0.0; POSITIONS + 1]; 3], 0.0, 0.0);
-        for code in 0..1000 {
-            let path = [code / 100, code / 10 % 10, code % 10];
-            let (mut from, mut mass, mut right) = (0, 1.0, 0.0);
+        for code in 0..1000 * POSITIONS {
+            let path = [code / 100 % 10, code / 10 % 10, code % 10];
+            let (mut from, mut mass, mut right) = (code / 1000, 1.0, 0.0);
             for (t, &to) in path.iter().enumerate() {
                 if to == POSITIONS {
                     mass *= unlinked[t];

@@ -25,6 +25,7 @@ mod error;
 mod hmm;
 mod links;
 mod matrix;
+mod names;
 mod numbers;
 mod ratios;
 mod similarity;

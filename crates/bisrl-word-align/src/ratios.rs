@@ -5,6 +5,7 @@
 //! one matrix serves both directions, and other evidence can simply be added to it.
 
 use crate::matrix::Matrix;
+use crate::names::{self, Names};
 use crate::table::{Row, Table, fingerprint, target_key};
 use crate::words::{Hash, Word};
 
@@ -12,6 +13,8 @@ const SAME_FORM: f32 = 3000.0;
 const SAME_STEM: f32 = 500.0;
 const SAME_NUMBER: f32 = 300.0;
 const SAME_DIGITS: f32 = 60.0;
+/// The prior share of transliterations among pairs of a rare word and a capitalised one.
+const NAME: f32 = 0.3;
 /// The weight of a word that two neighbouring tokens make together.
 const JOINED: f32 = 0.5;
 /// The weight of a word within a longer, rare one.
@@ -25,7 +28,9 @@ const LEAST_NOVELTY: f32 = 0.1;
 /// The share of an unknown word's uses that have a link.
 pub(crate) const LINKED: f32 = 0.7;
 /// Scales each word's weight for staying unlinked.
-const UNLINKED: f32 = 1.0;
+const UNLINKED: f32 = 0.2;
+/// The least share of a word's uses that have no link.
+const LEAST_UNLINKED: f32 = 0.05;
 
 /// What the table says of each word of a side alone.
 pub(crate) struct Priors {
@@ -40,7 +45,7 @@ impl Priors {
         let of = |row: Option<Row>| {
             let (count, linked) = row.map_or((0.0, LINKED), |row| (row.count(), row.linked()));
             let novelty = (FAMILIAR / (FAMILIAR + count)).max(LEAST_NOVELTY);
-            (UNLINKED * (1.0 - linked).max(0.05), novelty)
+            (UNLINKED * (1.0 - linked).max(LEAST_UNLINKED), novelty)
         };
         let (unlinked, novelty) = rows.map(of).unzip();
         Self { unlinked, novelty }
@@ -48,7 +53,12 @@ impl Priors {
 }
 
 /// The ratios that the table and the spelling give, a row for each source word.
-pub(crate) fn lexical(table: &Table, source: &[Word], target: &[Word]) -> (Matrix, [Priors; 2]) {
+pub(crate) fn lexical(
+    table: &Table,
+    names: &Names,
+    source: &[Word],
+    target: &[Word],
+) -> (Matrix, [Priors; 2]) {
     let rows: Vec<_> = source.iter().map(|word| table.row(word.key)).collect();
     let priors = [
         Priors::new(rows.iter().copied()),
@@ -72,7 +82,31 @@ pub(crate) fn lexical(table: &Table, source: &[Word], target: &[Word]) -> (Matri
             places.add(table, row, JOINED, ratios.row_mut(index + 1));
         }
     }
+    let may_be_name =
+        |at: &usize| source[*at].ideographic && (rows[*at].is_none() || source[*at].is_proper());
+    let spelled: Vec<_> = target
+        .iter()
+        .enumerate()
+        .filter_map(|(at, word)| Some((at, names::letters(word.text)?)))
+        .collect();
+    for index in (0..source.len()).filter(may_be_name) {
+        add_names(names, &source[index], &spelled, &priors[1].novelty, ratios.row_mut(index));
+    }
     (ratios, priors)
+}
+
+/// Rewards the capitalised words, given with their places, that a word may transliterate.
+fn add_names(
+    names: &Names,
+    word: &Word,
+    spelled: &[(usize, Vec<u8>)],
+    novelty: &[f32],
+    cells: &mut [f32],
+) {
+    let Some(rows) = names.rows(word.text) else { return };
+    for &(at, ref letters) in spelled {
+        cells[at] += (NAME * novelty[at] * names::ratio(&rows, letters)).min(SAME_FORM);
+    }
 }
 
 /// Backs off to a word's characters, and to the words of two characters within it.

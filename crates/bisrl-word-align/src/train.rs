@@ -1,5 +1,5 @@
 //! Expectation maximisation, with the two directions trained by agreement (Liang, Taskar and
-//! Klein 2006): both learn from the product of their posteriors.
+//! Klein 2006): both learn from the geometric mean of their posteriors.
 
 use bisrl_core::Sentence;
 use rayon::prelude::*;
@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use crate::aligner::{TAG_UNIT, WINDOW};
 use crate::counts::{Lexicon, PairCounts};
 use crate::hmm::{JumpCounts, Jumps};
+use crate::names::Names;
 use crate::words::{TAGS, Word};
 use crate::{Aligner, ratios};
 
@@ -72,7 +73,7 @@ impl Aligner {
         dictionary.iter().for_each(|(word, gloss)| lexicon.add_gloss(word, gloss));
 
         let table = lexicon.table(&PairCounts::default(), 0.0, options.max_entries);
-        let mut aligner = Self { table, ..Self::default() };
+        let mut aligner = Self { table, names: Names::train(&lexicon.names), ..Self::default() };
         let rounds = options.model1_iterations.saturating_add(options.hmm_iterations);
         for round in 0..if pairs.is_empty() { 0 } else { rounds } {
             let model1 = round < options.model1_iterations;
@@ -108,16 +109,15 @@ impl Aligner {
 
     fn expect(&self, (source, target): &(Sentence, Sentence), model1: bool) -> Expected {
         let (source, target) = (Word::all(&source.tokens), Word::all(&target.tokens));
-        let (lexical, priors) = ratios::lexical(&self.table, &source, &target);
+        let (lexical, priors) = ratios::lexical(&self.table, &self.names, &source, &target);
         let ratios = self.with_chance(lexical, (&source, &target), &priors);
         let mut expected = Expected::default();
         let jumps = (!model1).then_some(&mut expected.jumps);
         let [forward, backward] = self.posteriors(&ratios, &priors, jumps);
         for (row, left) in source.iter().enumerate() {
-            let products = forward.row(row).iter().zip(backward.row(row)).map(|(a, b)| a * b);
-            for (right, product) in target.iter().zip(products) {
-                // Early posteriors are flat, and their product would leave nothing to learn from.
-                let count = if model1 { product.sqrt() } else { product };
+            let cells = forward.row(row).iter().zip(backward.row(row));
+            for (right, (forward, backward)) in target.iter().zip(cells) {
+                let count = (forward * backward).sqrt();
                 if count >= NEGLIGIBLE {
                     expected.links.push(((left.key, right.key), (left.tag, right.tag), count));
                 }

@@ -75,6 +75,10 @@ impl<'a> Word<'a> {
         tokens.iter().map(Self::new).collect()
     }
 
+    pub(crate) fn is_proper(&self) -> bool {
+        self.tag == tag_index("PROPN")
+    }
+
     fn new(token: &'a Token) -> Self {
         let text = token.norm.as_str();
         let ideographic = is_ideographic(text);
