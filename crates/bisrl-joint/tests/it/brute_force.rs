@@ -26,7 +26,7 @@ impl Case {
         let frames = [3, 4].map(|predicate| {
             let candidates = (0..rng.usize(..=4)).map(|place| {
                 let mut roles = ["A0", "A1", "AM-TMP", "C-A1", "C-AM-TMP", "C-V"];
-                rng.shuffle(&mut roles[..4 + 2 * usize::from(seed % 3 == 0)]);
+                rng.shuffle(&mut roles[..4 + 2 * usize::from(seed.is_multiple_of(3))]);
                 let scores: Vec<_> = (0..rng.usize(..=3)).map(|r| (roles[r], score(rng))).collect();
                 let start = rng.usize(..8);
                 let mut candidate = candidate(start, start + rng.usize(1..=2), &scores);
@@ -64,7 +64,9 @@ impl Case {
     }
 
     fn decode(&self, decoder: &mut Decoder) -> DecodedPair {
-        decoder.decode_pair(&self.frames[0], &self.frames[1], &self.pairs).unwrap()
+        decoder
+            .decode_pair(&self.frames[0], &self.frames[1], &self.pairs)
+            .expect("the case is valid")
     }
 
     /// What the two sides earn together, or `None` if Yang's objective forbids them.
@@ -91,7 +93,9 @@ impl Case {
     fn value(&self, objective: Objective, decoded: &DecodedPair) -> Option<f64> {
         let source = choice_of(&self.frames[0], &decoded.source);
         let target = choice_of(&self.frames[1], &decoded.target);
-        let own = |side, choice| frame_value(&self.frames[side], objective, choice).unwrap();
+        let own = |side, choice| {
+            frame_value(&self.frames[side], objective, choice).expect("the frame is allowed")
+        };
         Some(own(0, &source) + own(1, &target) + self.agreement(objective, &source, &target)?)
     }
 }
@@ -165,9 +169,10 @@ fn count_unproved(objective: Objective, decoder: &mut Decoder, n_cases: u64) -> 
         }
         assert!(value.is_none_or(|value| decoded.objective < value + 1e-5), "{case:?}");
         if decoded.optimal {
-            let optimum = optimum.unwrap();
+            let optimum = optimum.expect("a proved problem is feasible");
             assert!(
-                close(value.unwrap(), optimum) && close(decoded.objective, optimum),
+                value.is_some_and(|value| close(value, optimum))
+                    && close(decoded.objective, optimum),
                 "{case:?}"
             );
         }
