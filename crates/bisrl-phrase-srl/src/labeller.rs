@@ -1,0 +1,286 @@
+//! The default labeller, and the views that it takes of a sentence and of a predicate.
+
+use bisrl_core::{Candidate, Role, Rolesets, Sentence, Span};
+use bisrl_maxent::{Binary, Feature, Multiclass, hash};
+use serde::{Deserialize, Serialize};
+
+use crate::features::Predicate;
+use crate::senses::Senses;
+use crate::tagger::{Opinion, Proposal, Scratch, Tagger};
+use crate::tree::{Phrase, Site, Structure, Tree};
+use crate::words::Words;
+use crate::{Error, predicates};
+
+/// The log odds below which a node heads no argument, and a span is none.
+const HEAD_FLOOR: f32 = -4.5;
+const SPAN_FLOOR: f32 = -3.5;
+/// The probability at which the tagger's span becomes a candidate.
+const PROPOSAL_FLOOR: f32 = 0.02;
+/// The most candidates of one predicate.
+const MAX_CANDIDATES: usize = 20;
+/// A candidate keeps this many roles at most, within this distance of its best.
+const MAX_ROLES: usize = 4;
+const ROLE_BEAM: f32 = 4.5;
+/// The share of identification in the log odds of any role against none.
+const IDENTIFIER_SHARE: f32 = 0.4;
+
+/// Where a sentence's tree came from. The labeller learns how far to trust each kind.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// A treebank, or the user.
+    Given,
+    /// The parser whose output the labeller was trained on.
+    Parsed,
+}
+
+/// Finds predicates, chooses their rolesets and scores their candidate arguments.
+///
+/// Candidates are the phrases that survive Xue's pruning, spans near those, and the spans of a
+/// tagger that sees no tree. One classifier identifies the likely ones, and another scores each
+/// of their roles against no role.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(try_from = "Parts")]
+pub struct PhraseLabeller(pub(crate) Parts);
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Parts {
+    pub(crate) structure: Structure,
+    /// The origin that every tree is taken to have, if training saw only one.
+    pub(crate) always_parsed: Option<bool>,
+    pub(crate) predicates: Binary,
+    pub(crate) senses: Senses,
+    pub(crate) tagger: Tagger,
+    pub(crate) heads: Binary,
+    pub(crate) spans: Binary,
+    /// Class 0 is no role, and class `n + 1` is `roles[n]`.
+    pub(crate) classifier: Multiclass,
+    pub(crate) roles: Vec<Role>,
+}
+
+impl TryFrom<Parts> for PhraseLabeller {
+    type Error = &'static str;
+
+    fn try_from(parts: Parts) -> Result<Self, Self::Error> {
+        let fits = parts.tagger.is_valid() && parts.classifier.classes() == parts.roles.len() + 1;
+        if fits {
+            Ok(Self(parts))
+        } else {
+            Err("the phrase labeller's classes do not match its roles")
+        }
+    }
+}
+
+impl PhraseLabeller {
+    /// The roles that it can give, sorted.
+    pub fn roles(&self) -> &[Role] {
+        &self.0.roles
+    }
+
+    /// Prepares a sentence. `rolesets` are those that the labeller was trained with.
+    ///
+    /// # Errors
+    /// If the sentence lacks the kind of tree that the labeller reads, or does not fit it.
+    pub fn read<'a>(
+        &'a self,
+        sentence: &'a Sentence,
+        origin: Origin,
+        rolesets: &'a Rolesets,
+    ) -> Result<Reading<'a>, Error> {
+        let words = Words::new(sentence);
+        let tree = Tree::new(sentence, &words, self.0.structure)?;
+        let parsed = self.0.always_parsed.unwrap_or(origin == Origin::Parsed);
+        Ok(Reading { model: &self.0, sentence, rolesets, words, tree, parsed })
+    }
+}
+
+/// A sentence as a [`PhraseLabeller`] sees it.
+#[derive(Debug)]
+pub struct Reading<'a> {
+    model: &'a Parts,
+    sentence: &'a Sentence,
+    rolesets: &'a Rolesets,
+    words: Words,
+    tree: Tree<'a>,
+    parsed: bool,
+}
+
+impl Reading<'_> {
+    /// Each word's log odds of being a predicate: a verb or copula with a frame.
+    pub fn predicate_scores(&self) -> Vec<f32> {
+        let mut features = Vec::with_capacity(40);
+        let score = |word| {
+            if self.words.at(word).is_punctuation {
+                return f32::NEG_INFINITY;
+            }
+            predicates::describe(&self.words, &self.tree, word, self.parsed, &mut features);
+            self.model.predicates.log_odds(&features)
+        };
+        (0..self.words.len()).map(score).collect()
+    }
+
+    /// The roleset of a word taken as a predicate; empty for a word outside the sentence.
+    pub fn roleset(&self, predicate: usize) -> String {
+        if predicate >= self.words.len() {
+            return String::new();
+        }
+        self.model.senses.choose(self.rolesets, self.sentence, &self.words, &self.tree, predicate)
+    }
+
+    /// Chooses the rolesets of these predicates, and tags their arguments. A word outside the
+    /// sentence is skipped.
+    pub fn scorers(&self, predicates: &[usize]) -> Vec<Scorer<'_>> {
+        let Self { model, sentence, rolesets, words, tree, parsed } = self;
+        let mut scratch = Scratch::default();
+        let scorer = |&at: &usize| {
+            let roleset = self.roleset(at);
+            let predicate =
+                describe_predicate(sentence, words, tree, rolesets, (at, &roleset), *parsed);
+            let proposals = model.tagger.propose(words, at, &mut scratch);
+            Scorer { model, search: Search { tree, predicate, proposals }, roleset }
+        };
+        predicates.iter().filter(|&&at| at < words.len()).map(scorer).collect()
+    }
+}
+
+pub(crate) fn describe_predicate<'a>(
+    sentence: &Sentence,
+    words: &'a Words,
+    tree: &Tree,
+    rolesets: &Rolesets,
+    (at, roleset): (usize, &str),
+    parsed: bool,
+) -> Predicate<'a> {
+    let roles = hash(rolesets.roles(sentence.tokens[at].lemma_or_norm(), roleset));
+    Predicate { words, clause: tree.clause(words, at), roleset: hash(roleset), roles, parsed }
+}
+
+/// The search for one predicate's candidates, which training and labelling share.
+#[derive(Debug)]
+pub(crate) struct Search<'a> {
+    pub(crate) tree: &'a Tree<'a>,
+    pub(crate) predicate: Predicate<'a>,
+    pub(crate) proposals: Vec<Proposal>,
+}
+
+impl Search<'_> {
+    pub(crate) fn sites(&self) -> Vec<Site> {
+        self.tree.prune(self.predicate.words, self.predicate.clause.predicate, true)
+    }
+
+    /// The phrases of the likely heads with their variants, and the tagger's spans.
+    pub(crate) fn phrases(&self, heads: &Binary, features: &mut Vec<Feature>) -> Vec<Phrase> {
+        let (words, at) = (self.predicate.words, self.predicate.clause.predicate);
+        let sites = self.sites();
+        let mut phrases: Vec<Phrase> = Vec::with_capacity(32);
+        let mut others = Vec::with_capacity(48);
+        for site in &sites {
+            features.clear();
+            self.predicate.head_features(site, features);
+            if heads.log_odds(features) > HEAD_FLOOR && phrases.iter().all(|p| p.span != site.span)
+            {
+                phrases.push((*site).into());
+                self.tree.variants(site, at, &mut others);
+            }
+        }
+        let likely =
+            self.proposals.iter().filter(|proposal| proposal.probability >= PROPOSAL_FLOOR);
+        others.extend(likely.map(|proposal| proposal.span));
+        others.sort_unstable();
+        others.dedup();
+        others.retain(|&span| phrases.iter().all(|phrase| phrase.span != span));
+        phrases.extend(others.into_iter().map(|span| self.tree.phrase(words, at, span, &sites)));
+        phrases
+    }
+
+    /// Replaces `features` with those of identification.
+    pub(crate) fn identify(&self, phrase: &Phrase, features: &mut Vec<Feature>) -> Opinion {
+        let opinion = Opinion::of(phrase.span, &self.proposals);
+        features.clear();
+        self.predicate.head_features(&phrase.site, features);
+        self.predicate.span_features(phrase, opinion, features);
+        opinion
+    }
+}
+
+/// Scores spans as the arguments of one predicate.
+#[derive(Debug)]
+pub struct Scorer<'a> {
+    model: &'a Parts,
+    search: Search<'a>,
+    roleset: String,
+}
+
+impl Scorer<'_> {
+    /// The predicate's word.
+    pub fn predicate(&self) -> usize {
+        self.search.predicate.clause.predicate
+    }
+
+    /// The roleset chosen for the predicate.
+    pub fn roleset(&self) -> &str {
+        &self.roleset
+    }
+
+    /// The spans that identification lets through, sorted, each with its likely roles.
+    pub fn candidates(&self) -> Vec<Candidate> {
+        let (mut features, mut scores) = (Vec::with_capacity(128), Vec::new());
+        let mut found = Vec::with_capacity(12);
+        for phrase in self.search.phrases(&self.model.heads, &mut features) {
+            let opinion = self.search.identify(&phrase, &mut features);
+            let odds = self.model.spans.log_odds(&features);
+            if odds > SPAN_FLOOR {
+                found.push((
+                    odds,
+                    self.classify(&phrase, opinion, odds, &mut features, &mut scores),
+                ));
+            }
+        }
+        if found.len() > MAX_CANDIDATES {
+            found.sort_by(|a, b| b.0.total_cmp(&a.0));
+            found.truncate(MAX_CANDIDATES);
+        }
+        found.sort_by_key(|(_, candidate)| candidate.span);
+        found.into_iter().map(|(_, candidate)| candidate).collect()
+    }
+
+    /// Scores any span, such as one that projection or another labeller suggests. It gives
+    /// `None` if the span is empty, outside the sentence, or holds the predicate.
+    pub fn score(&self, span: Span) -> Option<Candidate> {
+        let (words, at) = (self.search.predicate.words, self.predicate());
+        if span.is_empty() || span.end > words.len() || span.contains(at) {
+            return None;
+        }
+        let phrase = self.search.tree.phrase(words, at, span, &[]);
+        let mut features = Vec::with_capacity(128);
+        let opinion = self.search.identify(&phrase, &mut features);
+        let odds = self.model.spans.log_odds(&features);
+        Some(self.classify(&phrase, opinion, odds, &mut features, &mut Vec::new()))
+    }
+
+    /// `features` holds those of identification, and `odds` is its verdict.
+    fn classify(
+        &self,
+        phrase: &Phrase,
+        opinion: Opinion,
+        odds: f32,
+        features: &mut Vec<Feature>,
+        scores: &mut Vec<f32>,
+    ) -> Candidate {
+        self.search.predicate.role_features(phrase, opinion, features);
+        scores.resize(self.model.classifier.classes(), 0.0);
+        self.model.classifier.scores(features, scores);
+        let (none, scores) = (scores[0], &scores[1..]);
+        let best = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+        let near =
+            scores.iter().zip(&self.model.roles).filter(|&(&score, _)| score >= best - ROLE_BEAM);
+        let mut roles: Vec<_> = near.map(|(&score, role)| (role.clone(), score)).collect();
+        // Both classifiers give the odds of any role against none: take their mean.
+        let any = best + roles.iter().map(|(_, score)| (score - best).exp()).sum::<f32>().ln();
+        let shift = IDENTIFIER_SHARE * (odds - (any - none)) - none;
+        roles.sort_by(|a, b| b.1.total_cmp(&a.1));
+        roles.truncate(MAX_ROLES);
+        roles.iter_mut().for_each(|(_, score)| *score += shift);
+        Candidate::new(phrase.span, phrase.site.head, roles)
+    }
+}

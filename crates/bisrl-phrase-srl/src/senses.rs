@@ -1,0 +1,163 @@
+//! Which roleset a predicate evokes.
+
+use std::collections::BTreeMap;
+
+use bisrl_core::{Rolesets, Sentence};
+use bisrl_maxent::{Binary, Examples, Feature, combine, hash};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::train::{Learner, Lesson};
+use crate::tree::Tree;
+use crate::words::{Words, features};
+
+/// Ranks the rolesets that the frame files or the corpus give a lemma.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Senses {
+    /// The rolesets that the corpus adds to the frame files'.
+    seen: BTreeMap<String, Vec<String>>,
+    /// The corpus's commonest sense, which an unknown lemma takes.
+    usual: String,
+    /// `None` where the corpus leaves no choice.
+    ranker: Option<Binary>,
+}
+
+impl Senses {
+    pub(crate) fn train(lessons: &[Lesson], rolesets: &Rolesets) -> Result<Self, Error> {
+        let mut seen: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+        for sentence in lessons.iter().map(|lesson| lesson.sentence) {
+            for frame in &sentence.frames {
+                *uses.entry(frame.sense()).or_default() += 1;
+                let lemma = sentence.tokens[frame.predicate].lemma_or_norm();
+                if rolesets.of(lemma).all(|known| known != frame.roleset) {
+                    let list = seen.entry(lemma.to_owned()).or_default();
+                    list.extend((!list.contains(&frame.roleset)).then(|| frame.roleset.clone()));
+                }
+            }
+        }
+        let usual = uses.iter().max_by_key(|&(_, count)| count).map_or("XX", |(sense, _)| sense);
+        let mut senses = Self { seen, usual: usual.to_owned(), ranker: None };
+        let mut examples = Examples::new(2);
+        for lesson in lessons.iter().filter(|lesson| lesson.treebank.is_some()) {
+            for frame in &lesson.sentence.frames {
+                let (sentence, at) = (lesson.sentence, frame.predicate);
+                senses.choices(
+                    rolesets,
+                    sentence,
+                    &lesson.words,
+                    &lesson.tree,
+                    at,
+                    |name, features| {
+                        examples.push(features, usize::from(name == frame.roleset), lesson.weight);
+                    },
+                );
+            }
+        }
+        if uses.len() > 1 && !examples.is_empty() {
+            senses.ranker = Some(Binary::train(&examples, &Learner::SENSES.options())?);
+        }
+        Ok(senses)
+    }
+
+    pub(crate) fn choose(
+        &self,
+        rolesets: &Rolesets,
+        sentence: &Sentence,
+        words: &Words,
+        tree: &Tree,
+        at: usize,
+    ) -> String {
+        let lemma = sentence.tokens[at].lemma_or_norm();
+        let Some(ranker) = &self.ranker else { return self.default_roleset(lemma) };
+        let mut best = (f32::NEG_INFINITY, self.names(rolesets, lemma).next());
+        self.choices(rolesets, sentence, words, tree, at, |name, features| {
+            let score = ranker.log_odds(features);
+            if score > best.0 {
+                best = (score, Some(name));
+            }
+        });
+        best.1.map_or_else(|| self.default_roleset(lemma), str::to_owned)
+    }
+
+    pub(crate) fn default_roleset(&self, lemma: &str) -> String {
+        [lemma, if self.usual.is_empty() { "" } else { "." }, &self.usual].concat()
+    }
+
+    fn names<'a>(
+        &'a self,
+        rolesets: &'a Rolesets,
+        lemma: &str,
+    ) -> impl Iterator<Item = &'a str> + use<'a> {
+        let mut names: Vec<_> = rolesets.of(lemma).collect();
+        names.extend(self.seen.get(lemma).into_iter().flatten().map(String::as_str));
+        names.into_iter()
+    }
+
+    /// Calls `each` with every roleset of the word and its features, if there are several.
+    fn choices<'a>(
+        &'a self,
+        rolesets: &'a Rolesets,
+        sentence: &Sentence,
+        words: &Words,
+        tree: &Tree,
+        at: usize,
+        mut each: impl FnMut(&'a str, &[Feature]),
+    ) {
+        let lemma = sentence.tokens[at].lemma_or_norm();
+        let names: Vec<_> = self.names(rolesets, lemma).collect();
+        if names.len() < 2 {
+            return;
+        }
+        let (context, general) = context(words, tree, at);
+        let mut out = Vec::with_capacity(2 * context.len());
+        for name in names {
+            let (own_lemma, sense) = name.rsplit_once('.').unwrap_or((name, ""));
+            // How far after the verb the particle of a name like `give_up` stands, if at all.
+            let particle = own_lemma
+                .split_once('_')
+                .map(|(_, rest)| hash(rest.split('_').next().unwrap_or(rest)));
+            let found =
+                particle.map(|particle| (1..6).find(|&by| words.near(at, by).form == particle));
+            if found == Some(None)
+                && self.seen.get(lemma).is_none_or(|seen| seen.iter().all(|s| s != name))
+            {
+                continue;
+            }
+            let place = found.flatten().map_or(0, isize::unsigned_abs);
+            let function = if place > 0 { tree.function(at + place) } else { 0 };
+            let (roleset, sense, roles) =
+                (hash(name), hash(sense), hash(rolesets.roles(lemma, name)));
+            let same = own_lemma == lemma;
+            out.clear();
+            features!(out, 200;
+                [sense, same], [sense, same, words.at(at).upos], [place, function], [roleset, place, function],
+            );
+            out.extend(context.iter().map(|&feature| combine(feature, roleset)));
+            out.extend(context[..general].iter().map(|&feature| combine(feature, roles)));
+            each(name, &out);
+        }
+    }
+}
+
+/// A predicate's context, and how many of its first features say nothing of particular words.
+fn context(words: &Words, tree: &Tree, at: usize) -> (Vec<Feature>, usize) {
+    let clause = tree.clause(words, at);
+    let complements = tree.complements(words, at);
+    let [left, word, right, far_right] = [-1, 0, 1, 2].map(|by| words.near(at, by));
+    let mut out = Vec::with_capacity(64);
+    features!(out, 220; [0], [word.tag], [tree.function(at)], [clause.subcat, clause.passive], [right.shape]);
+    for &(category, marker, _) in complements.iter().take(12) {
+        features!(out, 230; [category, marker]);
+    }
+    let general = out.len();
+    features!(out, 240;
+        [word.form], [left.form], [right.form], [right.form, far_right.form], [right.tag, far_right.tag],
+        [clause.attachment, words.at(clause.governor).lemma], [clause.has_object, clause.passive],
+    );
+    for &(category, marker, content) in complements.iter().take(12) {
+        let content = words.at(content);
+        features!(out, 260; [category, content.lemma], [category, content.cluster], [category, marker, content.upos]);
+    }
+    (out, general)
+}
