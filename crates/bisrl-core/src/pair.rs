@@ -93,6 +93,22 @@ impl Pair {
         std::iter::once(&mut self.source).chain(&mut self.target)
     }
 
+    /// The same pair with its sides exchanged. One side alone stays as it is.
+    pub fn swapped(mut self) -> Self {
+        let Some(target) = &mut self.target else { return self };
+        std::mem::swap(&mut self.source, target);
+        self.alignment = self.alignment.as_ref().map(Alignment::swapped);
+        for link in &mut self.links {
+            std::mem::swap(&mut link.source, &mut link.target);
+            link.arguments
+                .iter_mut()
+                .for_each(|pair| std::mem::swap(&mut pair.source, &mut pair.target));
+            link.arguments.sort_by_key(|pair| pair.source);
+        }
+        self.links.sort_by_key(|link| link.source);
+        self
+    }
+
     /// Checks both sides, and that the alignment fits them.
     ///
     /// # Errors

@@ -28,7 +28,7 @@ impl Rolesets {
     /// Adds the lemmas of a corpus that no frame file gave. A roleset then has the numbered
     /// roles that it takes in at least a fifth of its uses.
     pub fn complete_from<'a>(&mut self, corpus: impl IntoIterator<Item = &'a Sentence>) {
-        let mut seen: BTreeMap<(&str, &str), (usize, BTreeMap<&Role, usize>)> = BTreeMap::new();
+        let mut seen = BTreeMap::<_, (usize, BTreeMap<&Role, usize>)>::new();
         for sentence in corpus {
             for frame in &sentence.frames {
                 let Some(token) = sentence.tokens.get(frame.predicate) else { continue };

@@ -1,0 +1,72 @@
+//! The open data: where its files are, and how they are read.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bisrl::io::{read_conllu, read_links, read_pairs, read_pharaoh};
+use bisrl::{GoldLink, LabelledPair, Pair, Sentence};
+
+pub(crate) const LANGS: [&str; 2] = ["zh", "en"];
+
+/// The folder of open data.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Data {
+    /// The folder of open data
+    #[arg(long = "data", value_name = "DIR", default_value_os_t = crate::in_repository("../shared/data"))]
+    pub(crate) folder: PathBuf,
+}
+
+impl Data {
+    pub(crate) fn path(&self, file: &str) -> PathBuf {
+        self.folder.join(file)
+    }
+
+    /// A split of a language's treebank: `gsd` or `ewt`.
+    pub(crate) fn treebank(&self, lang: &str, split: &str) -> Result<Vec<Sentence>> {
+        let name = if lang == "zh" { "gsd" } else { "ewt" };
+        Ok(read_conllu(self.path(&format!("{name}/{split}.conllu")), lang)?)
+    }
+
+    /// A split of `ewt` with phrase-structure trees.
+    pub(crate) fn constituents(&self, split: &str) -> Result<Vec<Sentence>> {
+        let pairs = read_pairs(&[self.path(&format!("ewt/{split}.conll"))], &["en"])?;
+        Ok(pairs.into_iter().map(|pair| pair.source).collect())
+    }
+
+    /// A split of `pud`, with trees and frames.
+    pub(crate) fn pud(&self, split: &str) -> Result<Vec<Pair>> {
+        Ok(read_pairs(&LANGS.map(|lang| self.path(&format!("pud/{split}.{lang}.conllu"))), &LANGS)?)
+    }
+
+    /// The same with its word alignment of one kind: `gdfa` or `intersect`.
+    pub(crate) fn aligned_pud(&self, split: &str, kind: &str) -> Result<Vec<Pair>> {
+        let mut pairs = self.pud(split)?;
+        let alignments = read_pharaoh(self.path(&format!("pud/{split}.{kind}.align")))?;
+        pairs
+            .iter_mut()
+            .zip(alignments)
+            .for_each(|(pair, alignment)| pair.alignment = Some(alignment));
+        Ok(pairs)
+    }
+
+    /// The links of a split of `pud`, by the pairs' names.
+    pub(crate) fn links(&self, split: &str) -> Result<BTreeMap<String, Vec<GoldLink>>> {
+        Ok(read_links(self.path(&format!("pud/{split}.links")))?)
+    }
+
+    /// A split of `pud` with its links, to train or tune on.
+    pub(crate) fn labelled_pud(&self, split: &str) -> Result<Vec<LabelledPair>> {
+        let mut links = self.links(split)?;
+        let link = |pair: Pair| {
+            let links = links.remove(&pair.id).unwrap_or_default();
+            LabelledPair::new(pair, Some(links))
+        };
+        Ok(self.pud(split)?.into_iter().map(link).collect())
+    }
+}
+
+/// Sentences as pairs of one side.
+pub(crate) fn alone(sentences: Vec<Sentence>) -> Vec<Pair> {
+    sentences.into_iter().map(|sentence| Pair::new("", sentence, None)).collect()
+}

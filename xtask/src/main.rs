@@ -1,0 +1,37 @@
+//! The project's chores, run as `cargo xtask`.
+
+mod accuracy;
+mod data;
+mod train_default;
+
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(name = "cargo xtask", about = "The project's chores")]
+enum Task {
+    /// Rebuild the embedded model from the open data
+    TrainDefault(train_default::Arguments),
+    /// Measure a model on the open data, or check it against the floors
+    Accuracy(accuracy::Arguments),
+}
+
+/// A path from the root of the repository.
+fn in_repository(path: &str) -> PathBuf {
+    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
+    xtask.parent().unwrap_or(xtask).join(path)
+}
+
+/// The file of the embedded model. Reading it spares a rebuild after training.
+fn embedded_model() -> PathBuf {
+    in_repository("crates/bisrl-model-zh-en/zh-en.bisrl")
+}
+
+fn main() -> anyhow::Result<()> {
+    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
+    match Task::parse() {
+        Task::TrainDefault(arguments) => train_default::run(&arguments),
+        Task::Accuracy(arguments) => accuracy::run(&arguments),
+    }
+}
