@@ -61,6 +61,7 @@ pub struct Report {
     metrics: Metrics,
     sentences: usize,
     tallies: BTreeMap<String, Vec<Tally>>,
+    mismatches: Vec<String>,
 }
 
 /// Scores pairs against their gold annotation on the main measures. `links` holds the gold links
@@ -109,11 +110,15 @@ impl Report {
     pub fn add(&mut self, found: &Pair, gold: &Pair, links: Option<&[GoldLink]>) {
         self.sentences += 1;
         let absent = Sentence::default();
-        let [found_sides, gold_sides] = [found, gold]
-            .map(|pair| [&pair.source, pair.target.as_ref().unwrap_or(&absent)].map(Placed::new));
-        let roles = [0, 1].map(|side| Roles::new(&found_sides[side], &gold_sides[side]));
+        let targets = [found, gold].map(|pair| pair.target.as_ref().unwrap_or(&absent));
+        let placed = [[&found.source, &gold.source], targets].map(Placed::both);
+        let differs = |[found, gold]: &[Placed; 2]| {
+            found.size().min(gold.size()) > 0 && found.size() != gold.size()
+        };
+        self.mismatches.extend(placed.iter().any(differs).then(|| gold.id.clone()));
+        let roles = placed.each_ref().map(|[found, gold]| Roles::new(found, gold));
         for (side, name) in ["source", "target"].iter().enumerate().take(gold.sides().count()) {
-            let (found, gold, roles) = (&found_sides[side], &gold_sides[side], &roles[side]);
+            let ([found, gold], roles) = (&placed[side], &roles[side]);
             let mut tallies = roles.main().to_vec();
             if let Some(links) = links {
                 let predicates = links.iter().map(|link| [link.source, link.target][side]);
@@ -147,6 +152,12 @@ impl Report {
         let tallies = self.tallies.entry(measure).or_default();
         tallies.resize(self.sentences - 1, Tally::default());
         tallies.push(tally);
+    }
+
+    /// The names of the gold pairs whose text has another length than what was found for them.
+    /// They suggest files that are out of step.
+    pub fn mismatches(&self) -> &[String] {
+        &self.mismatches
     }
 
     /// The names of the measures, sorted.

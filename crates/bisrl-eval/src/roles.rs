@@ -39,7 +39,7 @@ fn items<'a>(side: &Placed, frames: impl Iterator<Item = &'a Frame>) -> Vec<Item
 }
 
 fn gold_frames<'a>(gold: &Placed<'a>) -> impl Iterator<Item = &'a Frame> {
-    gold.sentence.frames.iter().filter(|frame| gold.sentence.is_verbal(frame.predicate))
+    gold.sentence.frames.iter().filter(|frame| gold.is_verb(frame.predicate))
 }
 
 fn labelled<'a>(item: &Item<'a>) -> (Span, &'a str, Span) {

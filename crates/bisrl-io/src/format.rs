@@ -146,6 +146,25 @@ impl InputFormat {
 }
 
 impl OutputFormat {
+    /// The format that an output file's extension plainly asks for, if any.
+    pub fn of(path: impl AsRef<Path>) -> Option<Self> {
+        let path = path.as_ref();
+        Some(match (extension(path).as_str(), InputFormat::of(path)) {
+            ("html" | "htm", _) => Self::Html,
+            ("align", _) => Self::Pharaoh,
+            ("props", _) => Self::Props,
+            (_, InputFormat::Csv) => Self::Csv,
+            (_, InputFormat::Jsonl) => Self::Jsonl,
+            (_, InputFormat::Scores) => Self::Scores,
+            (_, InputFormat::Conllu) => Self::Conllu,
+            (_, InputFormat::Conll2005) => Self::Conll2005,
+            (_, InputFormat::Conll2009) => Self::Conll2009,
+            (_, InputFormat::Conll2012) => Self::Conll2012,
+            (_, InputFormat::Brackets) => Self::Brackets,
+            _ => return None,
+        })
+    }
+
     /// Whether a file holds one language, so that a pair takes two files.
     pub fn is_one_sided(self) -> bool {
         self.read_as().is_some_and(InputFormat::is_one_sided)

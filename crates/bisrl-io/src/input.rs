@@ -48,6 +48,8 @@ impl Block {
 pub struct Input {
     name: Arc<str>,
     reader: BufReader<Box<dyn Read + Send>>,
+    /// The file itself, which knows how far it has been read.
+    pub(crate) file: Option<Arc<File>>,
     encoding: Encoding,
     line: usize,
     /// The byte that ends lines, once the first has shown it. A stray carriage return in a file
@@ -69,7 +71,8 @@ impl Input {
             return Self::new("standard input", io::stdin(), encoding);
         }
         let name = path.to_string_lossy();
-        Self::new(&name, File::open(path).map_err(|e| Error::new(&name, None, e))?, encoding)
+        let file = Arc::new(File::open(path).map_err(|error| Error::io(path, error))?);
+        Ok(Self { file: Some(file.clone()), ..Self::new(&name, file, encoding)? })
     }
 
     /// Reads any stream. `name` is what errors call it.
@@ -91,6 +94,7 @@ impl Input {
         Ok(Self {
             name: name.into(),
             reader: BufReader::with_capacity(1 << 16, Box::new(text)),
+            file: None,
             encoding,
             line: 0,
             line_end: None,

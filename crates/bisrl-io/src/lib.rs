@@ -50,7 +50,7 @@ pub use input::{Encoding, Input};
 pub use json::read::parse_json;
 pub use json::write::{render_json, render_scores};
 pub use lists::{DictionaryEntry, ListedWord};
-pub use reader::{ReadOptions, Reader};
+pub use reader::{Gauge, ReadOptions, Reader};
 pub use record::{Failure, Record, Unparsed};
 pub use trees::parallel::ParallelMap;
 pub use writer::{Buffers, Writer};

@@ -57,6 +57,19 @@ impl Input {
         })
     }
 
+    /// Reads words with their glosses: a CC-CEDICT file, or lines with a tab between the two.
+    ///
+    /// # Errors
+    /// The first line that is neither.
+    pub fn glosses(self) -> Result<Vec<(String, String)>, Error> {
+        self.parse_lines(|line| match (line.split_once('\t'), entry(line)) {
+            _ if is_note(line) => Ok(None),
+            (Some((word, gloss)), _) => Ok(Some((word.trim().to_owned(), gloss.trim().to_owned()))),
+            (None, Some(entry)) => Ok(Some((entry.simplified, entry.glosses.join("/")))),
+            (None, None) => Err("expected a word, a tab and a gloss, or a CC-CEDICT entry".into()),
+        })
+    }
+
     /// Reads a word list, such as jieba's, or the simplified words of a CC-CEDICT file.
     ///
     /// # Errors

@@ -1,7 +1,10 @@
 //! Reads pairs from one file or from several in step.
 
+use std::io::Seek;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use bisrl_core::Pair;
 
 use crate::columns::kept::Columns;
 use crate::columns::standoff::Standoff;
@@ -67,6 +70,19 @@ struct File {
     cutter: Cutter,
 }
 
+/// Tells from any thread how far a [`Reader`] has come.
+#[derive(Debug, Clone)]
+pub struct Gauge(Option<Arc<std::fs::File>>);
+
+impl Gauge {
+    /// The share of the first file that has been read; `None` for a pipe.
+    pub fn share(&self) -> Option<f64> {
+        let mut file = self.0.as_deref()?;
+        let size = file.metadata().ok().map(|about| about.len()).filter(|&size| size > 0)?;
+        Some(file.stream_position().ok()? as f64 / size as f64)
+    }
+}
+
 /// A stream of pairs, in constant memory.
 ///
 /// It only cuts the files into records; [`Unparsed::parse`] does the rest, on any thread. An
@@ -77,6 +93,7 @@ pub struct Reader {
     paths: Vec<PathBuf>,
     langs: Vec<String>,
     records: usize,
+    gauge: Gauge,
 }
 
 impl Reader {
@@ -108,6 +125,7 @@ impl Reader {
         options: &ReadOptions,
     ) -> Result<Self, Error> {
         check(&inputs, options)?;
+        let gauge = Gauge(inputs[0].file.clone());
         let (count, mut files, mut parsers) = (inputs.len(), Vec::new(), Vec::new());
         for (side, input) in inputs.into_iter().enumerate() {
             let share = |all: &[String]| {
@@ -148,7 +166,14 @@ impl Reader {
             });
             paths.push(path.clone());
         }
-        Ok(Self { files, parsers: parsers.into(), paths, langs: options.langs.clone(), records: 0 })
+        Ok(Self {
+            files,
+            parsers: parsers.into(),
+            paths,
+            langs: options.langs.clone(),
+            records: 0,
+            gauge,
+        })
     }
 
     /// Every file that is being read, so that no output need overwrite one.
@@ -156,9 +181,19 @@ impl Reader {
         &self.paths
     }
 
+    /// A measure of progress.
+    pub fn gauge(&self) -> Gauge {
+        self.gauge.clone()
+    }
+
     /// The languages, in input order.
     pub fn langs(&self) -> &[String] {
         &self.langs
+    }
+
+    /// Whether word alignments come from a file of their own.
+    pub fn has_alignment(&self) -> bool {
+        self.files.iter().any(|file| file.purpose == Purpose::Alignment)
     }
 
     /// The format that a side is read in.
@@ -175,8 +210,23 @@ impl Reader {
     ///
     /// # Errors
     /// The first that any record gives.
-    pub fn pairs(self) -> Result<Vec<bisrl_core::Pair>, Error> {
+    pub fn pairs(self) -> Result<Vec<Pair>, Error> {
         self.map(|record| Ok(record?.parse().map_err(|failure| failure.error)?.pair)).collect()
+    }
+
+    /// Like [`pairs`](Self::pairs), for a system's output: an error record gives an empty pair.
+    ///
+    /// # Errors
+    /// The first that any other record gives.
+    pub fn results(self) -> Result<Vec<Pair>, Error> {
+        let pairs = self.map(|record| match record?.parse() {
+            Ok(record) => Ok(record.pair),
+            Err(failure) if matches!(failure.error.cause, Cause::Recorded(_)) => {
+                Ok(Pair::default())
+            }
+            Err(failure) => Err(failure.error),
+        });
+        pairs.collect()
     }
 
     fn read(&mut self) -> Result<Option<Unparsed>, Error> {

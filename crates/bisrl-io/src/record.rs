@@ -65,15 +65,6 @@ impl Unparsed {
         Self { number, pieces, parsers }
     }
 
-    /// About how many bytes of text it holds.
-    pub fn size(&self) -> usize {
-        let size = |piece: &Piece| match piece {
-            Piece::Texts(texts) => texts.sides.iter().map(String::len).sum(),
-            Piece::Block(block) => block.text.len(),
-        };
-        self.pieces.iter().flat_map(|(_, piece)| piece).map(size).sum()
-    }
-
     /// Parses the record.
     ///
     /// # Errors
