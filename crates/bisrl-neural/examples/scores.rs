@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use bisrl_core::{Candidate, Sentence};
+use bisrl_core::{Candidate, Normalizer, Sentence};
 use bisrl_neural::{Encoder, Options, Precision};
 use serde_json::{Value, json};
 
@@ -18,31 +18,32 @@ struct Line {
 }
 
 fn describe(predicate: usize, candidate: &Candidate) -> Option<Value> {
-    let best = candidate.to_argument(0)?;
-    Some(json!([predicate, best.span.start, best.span.end, best.role, best.probability]))
+    let (role, log_odds) = candidate.scores.first()?;
+    Some(json!([predicate, candidate.span.start, candidate.span.end, role, log_odds]))
 }
 
 fn scores(encoder: &Encoder, Line { lang, words }: Line) -> Result<Value, Failure> {
     let sentence = Sentence::from_tokens(lang, words);
-    let (analysis, found) = if encoder.finds_words(&sentence.lang) {
+    let (analysis, starts) = if encoder.finds_words(&sentence.lang) {
         let reading = encoder.read(&sentence.lang, &unspaced(&sentence))?;
-        (reading.analyse(&sentence)?, reading.words().len())
+        (reading.analyse(&sentence)?, reading.words().iter().map(|word| word.start).collect())
     } else {
-        (encoder.analyse(&sentence)?, sentence.len())
+        (encoder.analyse(&sentence)?, Vec::new())
     };
     let mut spans = Vec::new();
     for predicate in analysis.predicates() {
         spans.extend(analysis.candidates(predicate).iter().filter_map(|c| describe(predicate, c)));
     }
-    Ok(json!({"words": found, "predicates": analysis.predicate_probabilities(), "spans": spans}))
+    Ok(json!({"starts": starts, "predicates": analysis.predicate_probabilities(), "spans": spans}))
 }
 
 /// The text as it would be typed: with spaces only between Latin words and numbers.
 fn unspaced(sentence: &Sentence) -> String {
     let latin = |character: char| character.is_ascii_alphanumeric();
     sentence.tokens.iter().fold(String::new(), |text, token| {
-        let gap = if text.ends_with(latin) && token.form.starts_with(latin) { " " } else { "" };
-        text + gap + &token.form
+        let word = Normalizer::default().text(&token.form);
+        let gap = if text.ends_with(latin) && word.starts_with(latin) { " " } else { "" };
+        text + gap + &word
     })
 }
 

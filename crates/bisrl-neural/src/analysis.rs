@@ -42,6 +42,7 @@ impl<'a> Encoded<'a> {
                 for piece in own.range() {
                     let row = &x[piece - seen.start + 1];
                     add(&mut mixed[piece], heads.mix[layer], row);
+                    // Just past the middle, words are most like their translations.
                     if layer == transformer.depth() / 2 {
                         aligning[piece].copy_from_slice(row);
                     }

@@ -4,7 +4,7 @@ use rten_gemm::{
     BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams,
 };
 use rten_simd::SimdOp;
-use rten_vecmath::{ExtendInit, MinMax, Quantize};
+use rten_vecmath::MinMax;
 
 use crate::matrix::{FLOATS, Matrix, SHAPES};
 
@@ -82,15 +82,21 @@ impl Linear {
     }
 }
 
+/// The low byte of the whole number nearest to `x`, in a form that vectorises: floats near
+/// 1.5 · 2²³ are whole, and their last bits are the number's.
+#[inline]
+fn nearest_byte(x: f32) -> u8 {
+    (x + 12_582_912.0).to_bits() as u8
+}
+
 /// Appends `row` as bytes, and returns the step between them and the byte for zero.
 fn push_bytes(bytes: &mut Vec<u8>, row: &[f32]) -> (f32, u8) {
     let (low, high) = MinMax::new(row).dispatch();
-    let step = ((high.max(0.0) - low.min(0.0)) / 255.0).max(1e-20);
-    let zero = (-low / step).round() as u8;
-    bytes.extend_init(|free| {
-        Quantize::new(row, &mut free[..row.len()], 1.0 / step, zero).dispatch()
-    });
-    (step, zero)
+    // One step is spare, for the rounding of zero.
+    let step = ((high.max(0.0) - low.min(0.0)) / 254.0).max(1e-20);
+    let (scale, zero) = (1.0 / step, (-low.min(0.0) / step).ceil());
+    bytes.extend(row.iter().map(|x| nearest_byte(x * scale + zero)));
+    (step, zero as u8)
 }
 
 fn quantise(gemm: &GemmExecutor<u8, i8, i32>, weights: &Matrix) -> Weights {
@@ -101,12 +107,9 @@ fn quantise(gemm: &GemmExecutor<u8, i8, i32>, weights: &Matrix) -> Weights {
     for row in weights.rows() {
         let (low, high) = MinMax::new(row).dispatch();
         let step = (high.max(-low) / top).max(1e-20);
-        bytes.extend_init(|free| {
-            Quantize::new(row, &mut free[..row.len()], 1.0 / step, 128_u8).dispatch()
-        });
+        bytes.extend(row.iter().map(|x| nearest_byte(x / step).cast_signed()));
         steps.push(step);
     }
-    let signed: Vec<i8> = bytes.into_iter().map(|byte| (byte ^ 128).cast_signed()).collect();
-    let view = rten_tensor::Matrix::from_data([weights.height(), weights.width], &signed[..]);
+    let view = rten_tensor::Matrix::from_data([weights.height(), weights.width], &bytes[..]);
     Weights::Bytes(gemm.prepack_b(view.transposed()), steps)
 }
