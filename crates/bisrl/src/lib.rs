@@ -28,6 +28,7 @@ mod labeler;
 mod model;
 mod options;
 mod pipeline;
+pub mod stream;
 mod train;
 
 pub use bisrl_core::{

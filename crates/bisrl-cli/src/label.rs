@@ -1,0 +1,99 @@
+//! The commands that stream pairs: `label`, `parse`, `align` and `convert`.
+
+use std::io::IsTerminal;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use bisrl::io::{OutputFormat, Reader};
+use bisrl::stream::{self, Job, Task};
+use clap::{Args, ColorChoice};
+
+use crate::args::{Reading, UNKNOWN, one_of};
+use crate::report::Reporter;
+
+#[derive(Args)]
+pub(crate) struct Files {
+    /// One file, or one for each language; - is standard input
+    #[arg(required = true, num_args = 1..=2, value_name = "FILE")]
+    inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+    /// Each language's column in a wider table, by name or by number from 1; or its JSON key
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// An input's roles: stand-off, PropBank pointers or CoNLL-2005 props; once for each input
+    #[arg(long, value_name = "FILE")]
+    roles: Vec<PathBuf>,
+    /// Word alignments from Pharaoh or GIZA++, in place of the built-in aligner's
+    #[arg(long, value_name = "FILE")]
+    align: Option<PathBuf>,
+    /// Write here, in place of standard output. Column formats write a file for each side:
+    /// give -o twice, or out.conllu for out.zh.conllu and out.en.conllu
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: Vec<PathBuf>,
+    /// The output's format [default for label and convert: by extension, else text on a
+    /// terminal, else jsonl]
+    #[arg(long, value_name = "FORMAT", help_heading = "Output", value_parser = one_of::<OutputFormat>(OutputFormat::NAMES))]
+    to: Option<OutputFormat>,
+    /// When to colour text; auto is on a terminal, unless NO_COLOR is set
+    #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Output")]
+    color: ColorChoice,
+    /// Stop at the first pair that fails
+    #[arg(long, help_heading = "Output")]
+    strict: bool,
+}
+
+impl Files {
+    /// Opens the inputs. Without a model, the language of an annotated file may go unsaid.
+    pub(crate) fn open(&self, without_model: bool) -> Result<Reader> {
+        let reading = &self.reading;
+        let mut options =
+            if without_model { reading.options_for(&self.inputs) } else { reading.options() };
+        ensure!(
+            options.langs[0] != UNKNOWN
+                || reading.names_languages()
+                || !options.format_of(&self.inputs[0]).has_phrases(),
+            "the heads of phrases depend on the language: name it, as in --langs en"
+        );
+        options.columns.clone_from(&self.columns);
+        options.roles.clone_from(&self.roles);
+        options.alignment.clone_from(&self.align);
+        Ok(Reader::open(&self.inputs, &options)?)
+    }
+
+    /// Runs a task, which may have a `usual` format of its own.
+    pub(crate) fn stream(
+        &self,
+        reader: Reader,
+        task: Task,
+        usual: Option<OutputFormat>,
+        protected: Vec<PathBuf>,
+        threads: Option<NonZeroUsize>,
+        reporter: &Reporter,
+    ) -> Result<ExitCode> {
+        let standard = self.output.iter().all(|path| path.as_os_str() == "-");
+        let terminal = standard && std::io::stdout().is_terminal();
+        let format = self.to.or(usual).or_else(|| OutputFormat::of(self.output.first()?));
+        let mut job = Job::new(format.unwrap_or(if terminal {
+            OutputFormat::Text
+        } else {
+            OutputFormat::Jsonl
+        }));
+        (job.outputs, job.protected, job.strict) = (self.output.clone(), protected, self.strict);
+        job.threads = threads.unwrap_or(job.threads);
+        job.width =
+            terminal_size::terminal_size().filter(|_| terminal).map(|(width, _)| width.0.into());
+        job.color = match self.color {
+            ColorChoice::Auto => {
+                terminal && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty())
+            }
+            choice => choice == ColorChoice::Always,
+        };
+        // Records that scroll by on the terminal show the progress themselves.
+        let summary = stream::run(reader, task, &job, reporter.observer(!terminal))?;
+        reporter.summarize(&summary, &job);
+        Ok(if summary.failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}

@@ -1,0 +1,146 @@
+//! The `bisrl` command. It turns arguments into calls to the `bisrl` crate.
+
+mod args;
+mod eval;
+mod label;
+mod method;
+mod report;
+mod train;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use bisrl::io::OutputFormat;
+use bisrl::stream::Task;
+use clap::{ArgAction, Parser, Subcommand};
+
+use crate::label::Files;
+use crate::method::{Method, ModelArgs};
+use crate::report::{Reporter, Style};
+
+/// Bilingual semantic role labelling: who did what to whom in a sentence and its translation.
+#[derive(Parser)]
+#[command(name = "bisrl", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// The number of threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", help_heading = "General")]
+    threads: Option<NonZeroUsize>,
+    /// Say more on standard error; repeat for more still
+    #[arg(short, long, global = true, action = ArgAction::Count, help_heading = "General")]
+    verbose: u8,
+    /// Say nothing on standard error but errors
+    #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "General")]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Label sentence pairs, or the sentences of one language
+    Label {
+        #[command(flatten)]
+        files: Files,
+        #[command(flatten)]
+        model: ModelArgs,
+        #[command(flatten)]
+        method: Method,
+    },
+    /// Find words, tags, lemmas and dependency trees, and write CoNLL-U
+    Parse {
+        #[command(flatten)]
+        files: Files,
+        #[command(flatten)]
+        model: ModelArgs,
+    },
+    /// Align the words of sentence pairs, and write Pharaoh's format
+    Align {
+        #[command(flatten)]
+        files: Files,
+        #[command(flatten)]
+        model: ModelArgs,
+    },
+    /// Change the format of annotated files, and warn of what is lost
+    Convert(Files),
+    /// Score an output against gold annotation, or compare two outputs
+    Eval(eval::Eval),
+    /// Train a model on your own files
+    Train(train::Train),
+    /// Describe a model
+    Info {
+        /// A model file [default: the embedded model]
+        #[arg(value_name = "FILE", conflicts_with = "model")]
+        file: Option<PathBuf>,
+        /// The same as FILE
+        #[arg(long, value_name = "FILE")]
+        model: Option<PathBuf>,
+        /// The report's format
+        #[arg(long, value_name = "FORMAT", default_value = "text")]
+        to: Style,
+    },
+}
+
+impl Cli {
+    fn run(self, reporter: &Reporter) -> Result<ExitCode> {
+        // Training and the encoder work on rayon's threads.
+        if let Some(threads) = self.threads.filter(|_| self.command.uses_rayon()) {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+        }
+        let stream = |files: Files, model: ModelArgs, method, task: fn(_) -> Task, format| {
+            let reader = files.open(false)?;
+            let labeler = model.labeler(method, reader.langs(), self.quiet)?;
+            files.stream(reader, task(labeler), format, model.files(), self.threads, reporter)
+        };
+        match self.command {
+            Command::Label { files, model, method } => {
+                stream(files, model, Some(method), Task::Label, None)
+            }
+            Command::Parse { files, model } => {
+                stream(files, model, None, Task::Parse, Some(OutputFormat::Ud))
+            }
+            Command::Align { files, model } => {
+                stream(files, model, None, Task::Align, Some(OutputFormat::Pharaoh))
+            }
+            Command::Convert(files) => files.stream(
+                files.open(true)?,
+                Task::Convert,
+                None,
+                Vec::new(),
+                self.threads,
+                reporter,
+            ),
+            Command::Eval(eval) => eval.run(),
+            Command::Train(train) => train.run(reporter),
+            Command::Info { file, model, to } => {
+                let info = method::open_model(file.or(model).as_deref())?.info();
+                report::print(&match to {
+                    Style::Text => info.to_string(),
+                    Style::Json => serde_json::to_string(&info)? + "\n",
+                })
+            }
+        }
+    }
+}
+
+impl Command {
+    fn uses_rayon(&self) -> bool {
+        match self {
+            Self::Label { model, .. } | Self::Parse { model, .. } | Self::Align { model, .. } => {
+                model.is_accurate()
+            }
+            other => matches!(other, Self::Train(_)),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let reporter = Reporter::start(cli.verbose, cli.quiet);
+    cli.run(&reporter).unwrap_or_else(|error| {
+        reporter.finish();
+        reporter.error(&format!("{error:#}"));
+        ExitCode::FAILURE
+    })
+}
