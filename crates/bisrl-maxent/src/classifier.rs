@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::linear::{self, Loss};
-use crate::math::{exp, normalise};
+use crate::math::{exp, ln_1p, normalise};
 use crate::{Error, Examples, Feature, TrainOptions, Weights};
 
 /// Logistic regression: class 1 against class 0.
@@ -108,7 +108,7 @@ impl Multiclass {
 pub(crate) struct Logistic<'a>(pub(crate) &'a Examples);
 
 impl Loss for Logistic<'_> {
-    type Scratch = ();
+    type Scratch = Vec<f32>;
 
     fn width(&self) -> usize {
         1
@@ -121,14 +121,19 @@ impl Loss for Logistic<'_> {
         scores: &mut [f32],
         _: &[f32],
         _: &mut [f32],
-        _: &mut (),
+        losses: &mut Vec<f32>,
     ) -> f64 {
         // With margin m = ±score, the loss is ln(1 + e^−m) and its derivative −1 / (1 + e^m).
-        let sign = if self.0.labels[group.start] == 1 { 1.0 } else { -1.0 };
-        let (margin, weight) = (sign * scores[0], self.0.weights[group.start]);
-        let small = exp(-margin.abs());
-        scores[0] = -sign * weight * if margin > 0.0 { small } else { 1.0 } / (1.0 + small);
-        f64::from(weight) * (f64::from((-margin).max(0.0)) + (1.0 + f64::from(small)).ln())
+        let examples = self.0.labels[group.clone()].iter().zip(&self.0.weights[group]);
+        losses.resize(scores.len(), 0.0);
+        for ((score, loss), (&class, weight)) in scores.iter_mut().zip(&mut *losses).zip(examples) {
+            let sign = if class == 1 { 1.0 } else { -1.0 };
+            let margin = sign * *score;
+            let small = exp(-margin.abs());
+            *score = -sign * weight * if margin > 0.0 { small } else { 1.0 } / (1.0 + small);
+            *loss = weight * ((-margin).max(0.0) + ln_1p(small));
+        }
+        losses.iter().copied().map(f64::from).sum()
     }
 }
 
@@ -151,13 +156,15 @@ impl Loss for Softmax<'_> {
         _: &mut (),
     ) -> f64 {
         // The loss is ln Σ e^score − score[class], and its gradient p − onehot(class).
-        let (class, weight) = (self.0.labels[group.start], self.0.weights[group.start]);
-        let right = scores[class];
-        let (greatest, sum) = normalise(scores);
-        scores[class] -= 1.0;
-        for score in scores {
-            *score *= weight;
+        let mut total = 0.0;
+        for (example, scores) in group.zip(scores.chunks_exact_mut(self.width())) {
+            let (class, weight) = (self.0.labels[example], self.0.weights[example]);
+            let right = scores[class];
+            let (greatest, sum) = normalise(scores);
+            scores[class] -= 1.0;
+            scores.iter_mut().for_each(|score| *score *= weight);
+            total += f64::from(weight) * (f64::from(greatest - right) + f64::from(sum).ln());
         }
-        f64::from(weight) * (f64::from(greatest - right) + f64::from(sum).ln())
+        total
     }
 }

@@ -89,6 +89,12 @@ impl Examples {
         example.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[example]
     }
 
+    /// The value of the feature at a place in `features`.
+    #[inline]
+    pub(crate) fn value(&self, place: usize) -> f32 {
+        self.values.get(place).copied().unwrap_or(1.0)
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         let classes = self.classes;
         if self.is_empty() {

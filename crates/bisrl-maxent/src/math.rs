@@ -35,6 +35,15 @@ pub fn exp(x: f32) -> f32 {
     series * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
 }
 
+/// `ln(1 + x)` for `x` from 0 to 1, without branches.
+#[inline(always)]
+pub(crate) fn ln_1p(x: f32) -> f32 {
+    // ln(1 + x) = 2 (z + z³/3 + z⁵/5 + …), where z = x / (2 + x).
+    let z = x / (2.0 + x);
+    let terms = [13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0];
+    2.0 * z * terms.into_iter().fold(0.0, |sum, odd| sum * (z * z) + 1.0 / odd)
+}
+
 /// Turns scores into probabilities, in place.
 pub fn softmax(scores: &mut [f32]) {
     vectorised(

@@ -25,8 +25,9 @@ pub(super) fn train(
         squares: vec![INITIAL_SQUARE; design.parameter_count()],
         decays: design
             .vocabulary
+            .rows
             .iter()
-            .map(|&(_, count)| precision as f32 / count as f32)
+            .map(|row| precision as f32 / row.count as f32)
             .collect(),
         shared_decay: precision as f32 / design.group_count() as f32,
         rate,

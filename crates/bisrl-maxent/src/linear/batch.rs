@@ -14,10 +14,8 @@ use crate::math::{dot, vectorised};
 const MAX_SHARDS: usize = 16;
 /// A shard does at least this many additions for each parameter of its own gradient.
 const SHARD_WORK: usize = 8;
-/// The typical `p (1 − p)` near the optimum of an example of a parameter's own class.
-const OWN_CURVATURE: f32 = 0.05;
-/// The same for examples of any class, summed over the classes.
-const OTHER_CURVATURE: f32 = 0.01;
+/// Independent examples go to the loss this many at a time, so that it can vectorise.
+const RUN: usize = 64;
 
 pub(super) fn train(design: &Design, loss: &impl Loss, options: &TrainOptions) -> (Vec<f32>, f64) {
     let mut objective = Objective::new(design, loss, options.variance);
@@ -36,8 +34,9 @@ pub(super) fn train(design: &Design, loss: &impl Loss, options: &TrainOptions) -
 struct Objective<'a, L> {
     design: &'a Design<'a>,
     loss: &'a L,
-    precision: f32,
     scales: Vec<f32>,
+    /// The prior's precision along each coordinate of the scaled point.
+    precisions: Vec<f32>,
     parameters: Vec<f32>,
     /// The gradient of each share of the groups. Their number depends on the data alone, and
     /// they are added in order, so threads cannot change the sum.
@@ -48,33 +47,34 @@ impl<'a, L: Loss> Objective<'a, L> {
     fn new(design: &'a Design, loss: &'a L, variance: f64) -> Self {
         let (count, precision) = (design.parameter_count(), (1.0 / variance) as f32);
         let shards = (design.work() / (SHARD_WORK * count.max(PIECE))).clamp(2, MAX_SHARDS);
-        let mut scales = vec![0.0; count];
-        with_block!(design.stride, estimate_curvature(design, &mut scales));
-        for scale in &mut scales {
-            *scale = 1.0 / (*scale + precision.max(1e-3)).sqrt();
+        let (mut scales, mut precisions) = (vec![0.0; count], vec![precision; count]);
+        with_block!(design.stride, count_uses(design, &mut scales));
+        for (index, row) in design.vocabulary.rows.iter().enumerate() {
+            precisions[design.place(index)].fill(precision / row.members as f32);
+        }
+        // The counts overstate the curvature where features are redundant, as most are. Their
+        // geometric mean with the prior's precision converges faster than either.
+        for (scale, precision) in scales.iter_mut().zip(&mut precisions) {
+            let prior = precision.max(1e-3);
+            *scale = 1.0 / (prior * (prior + *scale)).sqrt().sqrt();
+            *precision *= *scale * *scale;
         }
         let shards = vec![vec![0.0; count]; 1 << shards.ilog2()];
-        Self { design, loss, precision, scales, parameters: vec![0.0; count], shards }
+        Self { design, loss, scales, precisions, parameters: vec![0.0; count], shards }
     }
 
-    /// Sets the parameters, and returns their squared length.
-    fn place(&mut self, point: &[f32]) -> f64 {
-        let squares: Vec<f64> =
-            (pieces(&mut self.parameters), point.par_chunks(PIECE), self.scales.par_chunks(PIECE))
-                .into_par_iter()
-                .map(|(parameters, point, scales)| {
-                    for ((parameter, point), scale) in parameters.iter_mut().zip(point).zip(scales)
-                    {
-                        *parameter = point * scale;
-                    }
-                    dot(parameters, parameters)
-                })
-                .collect();
-        squares.iter().sum()
+    fn place(&mut self, point: &[f32]) {
+        pieces(&mut self.parameters).enumerate().for_each(|(piece, parameters)| {
+            let factors = point[piece * PIECE..].iter().zip(&self.scales[piece * PIECE..]);
+            parameters
+                .iter_mut()
+                .zip(factors)
+                .for_each(|(parameter, (x, scale))| *parameter = x * scale);
+        });
     }
 
     fn evaluate(&mut self, point: &[f32], gradient: &mut [f32]) -> f64 {
-        let penalty = self.place(point) * f64::from(self.precision) / 2.0;
+        self.place(point);
         let (design, loss, parameters) = (self.design, self.loss, &self.parameters);
         let per_shard = design.group_count().div_ceil(self.shards.len());
         let run = |(index, shard): (usize, &mut Vec<f32>)| {
@@ -83,17 +83,24 @@ impl<'a, L: Loss> Objective<'a, L> {
             with_block!(design.stride, add_gradient(design, loss, groups, parameters, shard))
         };
         let losses: Vec<f64> = self.shards.par_iter_mut().enumerate().map(run).collect();
-        pieces(gradient).enumerate().for_each(|(piece, gradient)| {
+        let gather = |(piece, gradient): (usize, &mut [f32])| {
             let start = piece * PIECE;
-            for (sum, parameter) in gradient.iter_mut().zip(&parameters[start..]) {
-                *sum = self.precision * parameter;
+            let (point, scales) = (&point[start..][..gradient.len()], &self.scales[start..]);
+            for ((slope, x), precision) in
+                gradient.iter_mut().zip(point).zip(&self.precisions[start..])
+            {
+                *slope = precision * x;
             }
+            let penalty = dot(gradient, point) / 2.0;
             for shard in &self.shards {
-                gradient.iter_mut().zip(&shard[start..]).for_each(|(sum, part)| *sum += part);
+                for ((slope, part), scale) in gradient.iter_mut().zip(&shard[start..]).zip(scales) {
+                    *slope += part * scale;
+                }
             }
-            gradient.iter_mut().zip(&self.scales[start..]).for_each(|(sum, scale)| *sum *= scale);
-        });
-        penalty + losses.iter().sum::<f64>()
+            penalty
+        };
+        let penalties: Vec<f64> = pieces(gradient).enumerate().map(gather).collect();
+        losses.iter().chain(&penalties).sum()
     }
 }
 
@@ -108,12 +115,14 @@ fn add_gradient<const N: usize>(
     let shared = &parameters[design.shared_start()..];
     let (gradient, shared_gradient) = gradient.split_at_mut(design.shared_start());
     let (mut scores, mut scratch, mut total) = (Vec::new(), Default::default(), 0.0);
+    let run = if loss.group_ends().is_none() { RUN } else { 1 };
     let width = if N == 1 { 1 } else { design.width };
     vectorised(
         #[inline(always)]
         || {
-            for group in groups {
-                let group = design.group(group);
+            for first in groups.clone().step_by(run) {
+                let last = groups.end.min(first + run) - 1;
+                let group = design.group(first).start..design.group(last).end;
                 scores.resize(group.len() * width, 0.0);
                 for (index, example) in group.clone().enumerate() {
                     let scores = &mut scores[index * width..][..width];
@@ -136,23 +145,24 @@ fn add_gradient<const N: usize>(
     total
 }
 
-/// Guesses the diagonal of the loss's Hessian from how often each parameter applies.
-fn estimate_curvature<const N: usize>(design: &Design, curvature: &mut [f32]) {
+/// Counts how often each parameter applies to the right class, as a guess at its curvature.
+fn count_uses<const N: usize>(design: &Design, counts: &mut [f32]) {
     let (examples, mut row, mut squares) = (design.examples, vec![0.0; design.width], Vec::new());
     for (example, (&class, &weight)) in examples.labels.iter().zip(&examples.weights).enumerate() {
-        row.fill(weight * OTHER_CURVATURE / design.width as f32);
-        row[class.min(design.width - 1)] += weight * OWN_CURVATURE;
+        row.fill(0.0);
+        row[class.min(design.width - 1)] = weight;
         let (mut full, mut sparse) = design.terms(example);
         squares.clear();
         squares.extend(full.values.iter().chain(sparse.values).map(|value| value * value));
         (full.values, sparse.values) = squares.split_at(full.values.len());
-        spread::<N>(design, (full, sparse), &row, curvature);
+        spread::<N>(design, (full, sparse), &row, counts);
     }
-    for (curvature, count) in
-        curvature[design.shared_start()..].iter_mut().zip(&design.shared_counts)
-    {
-        *curvature = OWN_CURVATURE * count;
+    // A softmax ignores what is added to a whole row. One scale for the row keeps the search out
+    // of that flat direction.
+    for row in counts.chunks_exact_mut(design.stride).take(design.full_rows) {
+        row.fill(row.iter().sum::<f32>() / design.width as f32);
     }
+    counts[design.shared_start()..].copy_from_slice(&design.shared_counts);
 }
 
 #[cfg(test)]

@@ -1,13 +1,11 @@
 //! The training set with features numbered, and the place of every parameter.
 
-use std::cmp::Reverse;
 use std::ops::Range;
-
-use rustc_hash::FxHashMap;
 
 use super::Loss;
 use super::kernels::{Terms, stride_for};
-use crate::{Examples, Feature, TrainOptions, Weights};
+use super::vocabulary::Vocabulary;
+use crate::{Examples, TrainOptions, Weights};
 
 /// Up to this width, a full row costs no more than a sparse one.
 const ALWAYS_FULL: usize = 8;
@@ -20,8 +18,7 @@ pub(super) struct Design<'a> {
     pub(super) width: usize,
     pub(super) stride: usize,
     pub(super) full_rows: usize,
-    /// Each row's feature, and how often it occurs.
-    pub(super) vocabulary: Vec<(Feature, u32)>,
+    pub(super) vocabulary: Vocabulary,
     /// The bounds of each sparse row in `sparse_classes`.
     sparse_bounds: Vec<usize>,
     sparse_classes: Vec<u16>,
@@ -37,14 +34,14 @@ pub(super) struct Design<'a> {
 impl<'a> Design<'a> {
     pub(super) fn new(examples: &'a Examples, loss: &'a impl Loss, options: &TrainOptions) -> Self {
         let width = loss.width();
-        let (vocabulary, rows) = number(&examples.features, options.min_count);
+        let (vocabulary, rows) = Vocabulary::new(examples, options);
         let full_from = if width <= ALWAYS_FULL { 0 } else { options.full_row_count };
         let mut design = Self {
             examples,
             group_ends: loss.group_ends(),
             width,
             stride: stride_for(width),
-            full_rows: vocabulary.partition_point(|&(_, count)| count >= full_from),
+            full_rows: vocabulary.rows.partition_point(|row| row.count >= full_from),
             vocabulary,
             sparse_bounds: vec![0],
             sparse_classes: Vec::new(),
@@ -65,13 +62,13 @@ impl<'a> Design<'a> {
             let range = examples.range(example);
             own.clear();
             own.extend_from_slice(&self.rows[range.clone()]);
-            for kind in [0..self.full_rows, self.full_rows..self.vocabulary.len()] {
+            for kind in [0..self.full_rows, self.full_rows..self.vocabulary.rows.len()] {
                 for (place, &row) in range.clone().zip(&own) {
                     if kind.contains(&(row as usize)) {
                         self.rows[kept] = row;
                         kept += 1;
                         if !examples.values.is_empty() {
-                            self.values.push(examples.values.get(place).copied().unwrap_or(1.0));
+                            self.values.push(examples.value(place));
                         }
                     }
                 }
@@ -135,48 +132,30 @@ impl<'a> Design<'a> {
         }
     }
 
+    /// Where a row's parameters are, with their padding.
+    pub(super) fn place(&self, row: usize) -> Range<usize> {
+        if row < self.full_rows {
+            row * self.stride..(row + 1) * self.stride
+        } else {
+            self.sparse_row(row).0
+        }
+    }
+
     pub(super) fn weights(&self, parameters: &[f32], prune: f32) -> Weights {
         let mut builder = crate::weights::Builder::new(self.width, prune);
-        for (row, &(feature, _)) in self.vocabulary.iter().enumerate() {
+        for &(feature, row) in &self.vocabulary.features {
+            let (row, share) =
+                (row as usize, 1.0 / self.vocabulary.rows[row as usize].members as f32);
+            let weights = parameters[self.place(row)].iter().map(|sum| sum * share);
             if row < self.full_rows {
+                builder.push(feature, weights.enumerate());
+            } else {
                 builder.push(
                     feature,
-                    parameters[row * self.stride..].iter().copied().enumerate().take(self.width),
+                    self.sparse_row(row).1.iter().map(|&class| class.into()).zip(weights),
                 );
-            } else {
-                let (range, classes) = self.sparse_row(row);
-                let classes = classes.iter().map(|&class| usize::from(class));
-                builder.push(feature, classes.zip(parameters[range].iter().copied()));
             }
         }
         builder.finish()
     }
-}
-
-/// Returns the features that occur `min_count` times, with their counts, most frequent first;
-/// and each occurrence's position in that list, which is beyond its end for the others.
-fn number(features: &[Feature], min_count: u32) -> (Vec<(Feature, u32)>, Vec<u32>) {
-    let mut numbers = FxHashMap::default();
-    let mut seen: Vec<(Feature, u32)> = Vec::new();
-    let number_one = |&feature| {
-        let number = *numbers.entry(feature).or_insert_with(|| {
-            seen.push((feature, 0));
-            seen.len() as u32 - 1
-        });
-        seen[number as usize].1 += 1;
-        number
-    };
-    let mut rows: Vec<u32> = features.iter().map(number_one).collect();
-    let mut order: Vec<(Reverse<u32>, u32)> =
-        seen.iter().map(|entry| Reverse(entry.1)).zip(0..).collect();
-    order.sort_unstable();
-    let mut ranks = vec![0; seen.len()];
-    for (&(_, number), rank) in order.iter().zip(0..) {
-        ranks[number as usize] = rank;
-    }
-    for row in &mut rows {
-        *row = ranks[*row as usize];
-    }
-    let kept = order.iter().map(|&(_, number)| seen[number as usize]);
-    (kept.take_while(|&(_, count)| count >= min_count).collect(), rows)
 }

@@ -1,10 +1,11 @@
 //! Training of any model whose loss depends on linear scores of examples. The classifiers use it
-//! with one example at a time, and a CRF with a sequence at a time.
+//! for independent examples, and a CRF for sequences of them.
 
 mod adagrad;
 mod batch;
 mod design;
 mod kernels;
+mod vocabulary;
 
 use std::ops::Range;
 
@@ -19,7 +20,8 @@ pub trait Loss: Sync {
     /// The scores per example: the number of classes, or 1.
     fn width(&self) -> usize;
 
-    /// Where each group ends, in rising order, or `None` if each example is a group.
+    /// Where each group ends, in rising order, or `None` if the examples are independent, so
+    /// that any run of them may be a group.
     fn group_ends(&self) -> Option<&[usize]> {
         None
     }
