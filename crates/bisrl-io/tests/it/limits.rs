@@ -1,0 +1,29 @@
+use bisrl_io::limits::{ARGUMENTS, DEPTH, RECORD_BYTES, WORDS};
+
+use super::*;
+
+#[test]
+fn a_line_that_is_too_long_is_skipped() {
+    let records = read("a.txt", "en", "x".repeat(2 * RECORD_BYTES) + "\nnext\n");
+    assert!(records[0].as_ref().unwrap_err().starts_with("a.txt, line 1: over the limit"));
+    assert_eq!(records[1].as_ref().unwrap().place(), Some(("a.txt", 2)));
+}
+
+#[test]
+fn each_limit_is_named() {
+    let arguments = "A0:1|".repeat(ARGUMENTS + 1);
+    for (name, text, limit) in [
+        ("a.conllu", "1\n".repeat(WORDS + 1), "words"),
+        ("a.conllu", format!("{}\n", "x".repeat(1000)).repeat(RECORD_BYTES / 999), "bytes"),
+        ("a.conllu", tabbed(&format!("1 a _ _ _ _ 0 root _ _ a.01 {arguments} _")), "arguments"),
+        ("a.jsonl", format!("[{}\"a\"]", "\"a\",".repeat(WORDS)), "words"),
+        ("a.mrg", "(S ".repeat(DEPTH + 1), "levels"),
+        ("a.mrg", format!("(S {})", "(NN a)".repeat(WORDS + 1)), "words"),
+        ("a.props", format!("go {}*", "(V".repeat(DEPTH + 1)), "levels"),
+        ("a.tmx", format!("<tu>{}", "<hi>".repeat(DEPTH)), "levels"),
+        ("a.tmx", format!("<tu>{}", "x".repeat(2 * RECORD_BYTES)), "bytes"),
+    ] {
+        let message = refusal(name, "en", text);
+        assert!(message.contains("over the limit") && message.contains(limit), "{name}: {message}");
+    }
+}
