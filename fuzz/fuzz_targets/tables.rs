@@ -1,0 +1,18 @@
+//! Plain text, TSV and CSV, in any encoding and gzipped.
+#![no_main]
+
+use bisrl_io::InputFormat::{Csv, Text, Tsv};
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    for format in [Text, Tsv, Csv] {
+        bisrl_fuzz::read(data, format, |_| {});
+        bisrl_fuzz::read(data, format, |options| {
+            options.langs.push("zh".into());
+            match data.len() % 4 {
+                0 => options.columns = vec!["3".into(), "en".into()],
+                1 => options.encoding = "gb18030".parse().unwrap(),
+                _ => {}
+            }
+        });
+    }
+});
