@@ -8,7 +8,7 @@ use crate::{Consistency, Error, Evidence, Example, RewardWeights, arguments, pre
 /// The probability from which two predicates are paired.
 const PAIRED: f32 = 0.35;
 /// The probability from which two arguments are linked.
-const LINKED: f32 = 0.45;
+const LINKED: f32 = 0.55;
 /// The matcher of arguments learns from role scores that did not see its example.
 const FOLDS: usize = 4;
 

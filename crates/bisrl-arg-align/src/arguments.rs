@@ -11,7 +11,24 @@ pub(crate) const FEATURES: usize = 18;
 
 /// Weights that need no training, and the centre of the prior. In the order of [`features`].
 pub(crate) const UNTRAINED: Matcher<FEATURES> = Matcher([
-    -1.5, 3.0, 2.0, 1.0, 1.0, 1.0, 1.0, -1.5, -1.5, -1.0, 0.8, 0.0, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0,
+    -0.9, // bias
+    3.0,  // overlap
+    2.0,  // its root
+    1.0,  // hard overlap
+    1.0,  // best affinity
+    1.0,  // heads' link
+    1.0,  // heads' affinity
+    -1.5, // source's links elsewhere
+    -1.5, // target's links elsewhere
+    -1.0, // unlike lengths
+    0.8,  // PMI of the roles
+    0.0,  // one role
+    0.5,  // both numbered
+    0.0,  // numbered, on one side of the predicate
+    0.0,  // both single words
+    0.0,  // one is a reference
+    0.0,  // one is numbered
+    1.5,  // labellers' confidence, which gold frames leave as it is
 ]);
 
 pub(crate) fn edges(
@@ -64,6 +81,6 @@ fn features(
         f32::from(source.span.len() == 1 && target.span.len() == 1),
         f32::from(refers(source) != refers(target)),
         f32::from(source.role.is_core() != target.role.is_core()),
-        (source.probability * target.probability).clamp(0.0, 1.0) - 1.0,
+        (source.probability * target.probability).clamp(0.0, 1.0).sqrt() - 1.0,
     ]
 }

@@ -12,7 +12,7 @@ use crate::{Error, Example};
 /// The roles drawn for each side of each link.
 const DRAWS: usize = 4;
 const LABEL_VARIANCE: f64 = 1.0;
-const MAX_LABEL_SCORE: f32 = 4.0;
+pub(crate) const MAX_LABEL_SCORE: f32 = 4.0;
 
 /// A role as the features see it.
 #[derive(Debug, Clone, Copy)]

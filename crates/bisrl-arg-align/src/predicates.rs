@@ -13,8 +13,28 @@ pub(crate) const FEATURES: usize = 22;
 
 /// Weights that need no training, and the centre of the prior. In the order of [`features`].
 pub(crate) const UNTRAINED: Matcher<FEATURES> = Matcher([
-    -3.0, 3.0, 1.0, 3.0, -1.0, -1.0, 1.0, 1.0, 2.0, 1.0, 1.0, 2.0, -1.0, -1.0, -1.5, 1.0, -0.5,
-    0.5, 0.0, 0.0, 0.0, 0.0,
+    -2.2, // bias
+    3.0,  // link strength
+    1.0,  // hard link
+    3.0,  // affinity
+    -1.0, // source's links elsewhere
+    -1.0, // target's links elsewhere
+    1.0,  // source's links near the target
+    1.0,  // target's links near the source
+    2.0,  // mean overlap of arguments
+    1.0,  // best overlap of arguments
+    1.0,  // overlap of arguments with one role
+    2.0,  // overlap of the whole frames
+    -1.0, // source's links into an argument
+    -1.0, // target's links into an argument
+    -1.5, // distance
+    1.0,  // both copulas
+    -0.5, // one copula
+    0.5,  // both main verbs
+    0.0,  // frames with no argument
+    0.0,  // any affinity
+    0.0,  // overlap of numbered arguments
+    0.0,  // overlap of the neighbourhoods
 ]);
 
 /// What the features need of one frame.

@@ -152,7 +152,7 @@ mod tests {
     #[test]
     fn other_words_and_overflows_are_no_numbers() {
         for word in
-            ["", "may", "一起", "年", "99999999999999999999999", "亿亿亿九九九九九九九九九九九亿亿"]
+            ["", "may", "一起", "年", "99999999999999999999999", "九九九九九九九九九九九九九九九亿"]
         {
             assert_eq!(Number::of(word), None, "{word}");
         }

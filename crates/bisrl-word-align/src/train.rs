@@ -15,6 +15,10 @@ use crate::{Aligner, ratios};
 const NEGLIGIBLE: f32 = 0.01;
 /// See [`Lexicon::table`].
 const DOUBT: f32 = 1.0;
+/// In the first round the table lacks even the commonest words' translations.
+const FIRST_NOVELTY: f32 = 0.5;
+/// Beyond this many word pairs the smallest counts are dropped, which bounds the memory.
+const MAX_COUNTS: usize = 1 << 24;
 /// Pairs are aligned in parallel this many at a time, and counted in order.
 const BATCH: usize = 1024;
 
@@ -32,7 +36,7 @@ pub struct TrainOptions {
 
 impl Default for TrainOptions {
     fn default() -> Self {
-        Self { model1_iterations: 2, hmm_iterations: 3, max_entries: 680_000 }
+        Self { model1_iterations: 2, hmm_iterations: 2, max_entries: 680_000 }
     }
 }
 
@@ -80,7 +84,7 @@ impl Aligner {
             if model1 {
                 aligner.jumps = [Jumps::UNIFORM; 2];
             }
-            let totals = aligner.expect_all(&pairs, model1);
+            let totals = aligner.expect_all(&pairs, round == 0);
             let doubt = if model1 { 0.0 } else { DOUBT };
             aligner.table = lexicon.table(&totals.links, doubt, options.max_entries);
             aligner.tags = tag_ratios(&totals.tags);
@@ -91,10 +95,11 @@ impl Aligner {
         aligner
     }
 
-    fn expect_all(&self, pairs: &[&(Sentence, Sentence)], model1: bool) -> Totals {
+    fn expect_all(&self, pairs: &[&(Sentence, Sentence)], first_round: bool) -> Totals {
         let mut totals = Totals::default();
         for batch in pairs.chunks(BATCH) {
-            let found: Vec<_> = batch.par_iter().map(|pair| self.expect(pair, model1)).collect();
+            let found: Vec<_> =
+                batch.par_iter().map(|pair| self.expect(pair, first_round)).collect();
             for expected in found {
                 for (keys, tags, count) in expected.links {
                     *totals.links.entry(keys).or_default() += count;
@@ -103,17 +108,25 @@ impl Aligner {
                 let jumps = totals.jumps.as_flattened_mut().iter_mut();
                 jumps.zip(expected.jumps.as_flattened()).for_each(|(sum, &n)| *sum += f64::from(n));
             }
+            if totals.links.len() > MAX_COUNTS {
+                let mut counts: Vec<f32> = totals.links.values().copied().collect();
+                let median = *counts.select_nth_unstable_by(MAX_COUNTS / 2, f32::total_cmp).1;
+                totals.links.retain(|_, count| *count > median);
+            }
         }
         totals
     }
 
-    fn expect(&self, (source, target): &(Sentence, Sentence), model1: bool) -> Expected {
+    fn expect(&self, (source, target): &(Sentence, Sentence), first_round: bool) -> Expected {
         let (source, target) = (Word::all(&source.tokens), Word::all(&target.tokens));
-        let (lexical, priors) = ratios::lexical(&self.table, &self.names, &source, &target);
+        let (lexical, mut priors) = ratios::lexical(&self.table, &self.names, &source, &target);
+        if first_round {
+            let novelties = priors.iter_mut().flat_map(|side| &mut side.novelty);
+            novelties.for_each(|novelty| *novelty = novelty.max(FIRST_NOVELTY));
+        }
         let ratios = self.with_chance(lexical, (&source, &target), &priors);
         let mut expected = Expected::default();
-        let jumps = (!model1).then_some(&mut expected.jumps);
-        let [forward, backward] = self.posteriors(&ratios, &priors, jumps);
+        let [forward, backward] = self.posteriors(&ratios, &priors, Some(&mut expected.jumps));
         for (row, left) in source.iter().enumerate() {
             let cells = forward.row(row).iter().zip(backward.row(row));
             for (right, (forward, backward)) in target.iter().zip(cells) {

@@ -51,12 +51,14 @@ fn rewards_prefer_the_matching_boundary_and_role() {
     let case = Case::new(side(), side(), "0-0 1-1 2-2 3-3 4-4");
     let frame = |spans: &[(usize, usize)]| {
         let scores = vec![("A1".into(), 0.0), ("AM-TMP".into(), 0.0)];
-        let candidate = |&(start, end)| Candidate::new(Span::new(start, end), start, scores.clone());
+        let candidate =
+            |&(start, end)| Candidate::new(Span::new(start, end), start, scores.clone());
         ScoredFrame::new(0, "see.01", spans.iter().map(candidate).collect())
     };
     let (source, target) = (frame(&[(1, 4)]), frame(&[(1, 4), (2, 4), (1, 5), (4, 5)]));
     let weights = RewardWeights::default();
-    let found = ArgumentAligner::default().correspondences(&source, &target, &case.evidence(), &weights);
+    let found =
+        ArgumentAligner::default().correspondences(&source, &target, &case.evidence(), &weights);
     assert_eq!(found.iter().map(|pair| pair.target).collect::<Vec<_>>(), [0, 1, 2]);
     assert!(found[1..].iter().all(|other| other.rewards[0] < found[0].rewards[0]));
     assert!(found[0].rewards[0] > found[0].rewards[1] && found[0].rewards[3] > found[0].rewards[2]);
@@ -77,7 +79,8 @@ fn links_and_spans_out_of_range_count_for_nothing() {
 
 #[test]
 fn a_thousand_frames_pair_with_their_copies() {
-    let frames: Vec<_> = (0..1000).map(|n| format!("{} A0:{}-{}", 2 * n + 1, 2 * n, 2 * n + 1)).collect();
+    let frames: Vec<_> =
+        (0..1000).map(|n| format!("{} A0:{}-{}", 2 * n + 1, 2 * n, 2 * n + 1)).collect();
     let side = sentence(&"we go ".repeat(1000), &frames.join("|"));
     let alignment = Alignment::new((0..2000).map(|word| (word, word)));
     let case = Case { source: side.clone(), target: side, alignment };

@@ -2,8 +2,10 @@
 
 use bincode::config::standard;
 use bincode::serde::{decode_from_slice, encode_to_vec};
-use bisrl_arg_align::{ArgumentAligner, Consistency, Error, Example, RoleMatrix, TrainOptions, derive_links};
-use bisrl_core::{Correspondence, GoldLink, ScoredFrame};
+use bisrl_arg_align::{
+    ArgumentAligner, Consistency, Error, Example, RoleMatrix, TrainOptions, derive_links,
+};
+use bisrl_core::{Alignment, Correspondence, GoldLink, ScoredFrame};
 
 use crate::{Case, sentence};
 
@@ -13,20 +15,31 @@ fn growing(links: &str) -> Case {
 }
 
 fn eating(links: &str) -> Case {
-    Case::new(sentence("猫 吃 鱼", "1 A0:0-1 A1:2-3"), sentence("cats eat fish", "1 A0:0-1 A1:2-3"), links)
+    Case::new(
+        sentence("猫 吃 鱼", "1 A0:0-1 A1:2-3"),
+        sentence("cats eat fish", "1 A0:0-1 A1:2-3"),
+        links,
+    )
 }
 
+/// In every third pair the arguments have lost their word links.
 fn corpus() -> Vec<(Case, Vec<GoldLink>)> {
     let cases = (0..50).map(|n| [eating, growing][usize::from(n % 5 < 3)]("0-0 1-1 2-2"));
-    let linked = |case: Case| {
+    let linked = |(n, mut case): (usize, Case)| {
         let links = derive_links(&case.source, &case.target, &case.alignment);
+        if n.is_multiple_of(3) {
+            case.alignment = Alignment::new([(1, 1)]);
+        }
         (case, links)
     };
-    cases.map(linked).collect()
+    cases.enumerate().map(linked).collect()
 }
 
 fn examples(corpus: &[(Case, Vec<GoldLink>)]) -> Vec<Example<'_>> {
-    corpus.iter().map(|(c, links)| Example::new(&c.source, &c.target, links, c.evidence())).collect()
+    corpus
+        .iter()
+        .map(|(c, links)| Example::new(&c.source, &c.target, links, c.evidence()))
+        .collect()
 }
 
 fn trained() -> Result<ArgumentAligner, Error> {
@@ -45,7 +58,8 @@ fn each_pair_of_verbs_learns_its_own_roles() {
 #[test]
 fn the_published_systems_get_their_tables() {
     let (consistency, case) = (Consistency::train(&examples(&corpus()), 1).unwrap(), growing(""));
-    let [source, mut target] = [&case.source, &case.target].map(|s| ScoredFrame::fixed(&s.frames[0]));
+    let [source, mut target] =
+        [&case.source, &case.target].map(|s| ScoredFrame::fixed(&s.frames[0]));
     target.candidates[0].scores.push(("A0".into(), 0.0));
     let (source, target) = ((&case.source, &source), (&case.target, &target));
     let mut pairs = [Correspondence::new(0, 0, 1.0), Correspondence::new(9, 0, 1.0)];

@@ -4,7 +4,12 @@ use bisrl_core::Sentence;
 
 /// Pairs whose words follow Zipf's law. The target has the source's words with each two
 /// neighbours exchanged, so word `i` translates word `i ^ 1`; `length` is even.
-pub(crate) fn pairs(count: usize, length: usize, vocabulary: u32, seed: u64) -> Vec<(Sentence, Sentence)> {
+pub(crate) fn pairs(
+    count: usize,
+    length: usize,
+    vocabulary: u32,
+    seed: u64,
+) -> Vec<(Sentence, Sentence)> {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut pair = || {
         let mut ranks = Vec::new();

@@ -52,7 +52,8 @@ fn training_is_the_same_for_any_thread_count_and_keeps_its_limit() {
 
 #[test]
 fn one_language_aligns_by_form_and_lemma_and_repeats_go_in_order() {
-    let (mut source, target) = (words("Dogs ran and cats ran"), words("today dogs run and cats run"));
+    let (mut source, target) =
+        (words("Dogs ran and cats ran"), words("today dogs run and cats run"));
     source.tokens[1].lemma = "run".into();
     source.tokens[4].lemma = "run".into();
     let links = Aligner::default().align(&source, &target).intersection();
@@ -62,19 +63,27 @@ fn one_language_aligns_by_form_and_lemma_and_repeats_go_in_order() {
 #[test]
 fn numbers_and_latin_words_match_with_no_table() {
     let expected = [(0, 4), (1, 0), (2, 2), (3, 1)];
-    check(&Aligner::default(), "九月 NASA 350万 二十", "NASA twenty 3.5 million September", &expected);
+    check(
+        &Aligner::default(),
+        "九月 NASA 350万 二十",
+        "NASA twenty 3.5 million September",
+        &expected,
+    );
 }
 
 #[test]
 fn unknown_and_split_words_back_off_to_the_dictionary() {
-    let aligner = from_dictionary("河水=river water|河岸=river bank|山顶=mountain top|山路=mountain road|图书馆=library");
+    let aligner = from_dictionary(
+        "河水=river water|河岸=river bank|山顶=mountain top|山路=mountain road|图书馆=library",
+    );
     check(&aligner, "河畔 山麓", "mountain and river", &[(0, 2), (1, 0)]);
     check(&aligner, "图书 馆 河水", "river near library", &[(0, 2), (1, 2), (2, 0)]);
 }
 
 #[test]
 fn new_names_are_transliterated_like_known_ones() {
-    let syllables = [("马", "ma"), ("里", "ri"), ("托", "to"), ("卡", "ka"), ("鲁", "lu"), ("森", "sen")];
+    let syllables =
+        [("马", "ma"), ("里", "ri"), ("托", "to"), ("卡", "ka"), ("鲁", "lu"), ("森", "sen")];
     let mut entries = Vec::new();
     for (first, start) in syllables {
         for (second, end) in syllables {
@@ -96,7 +105,10 @@ fn similarities_link_unknown_words_and_are_checked() {
     assert_eq!(aligner.align_with(&source, &target, &cosines[1..]), Err(shape));
     let mut broken = cosines;
     broken[5] = f32::NAN;
-    assert_eq!(aligner.align_with(&source, &target, &broken), Err(Error::SimilarityNotFinite((1, 2))));
+    assert_eq!(
+        aligner.align_with(&source, &target, &broken),
+        Err(Error::SimilarityNotFinite((1, 2)))
+    );
     let extreme = aligner.align_with(&source, &target, &cosines.map(|c| c * f32::MAX)).unwrap();
     assert_eq!(extreme.intersection(), links.intersection());
 }
@@ -127,7 +139,8 @@ fn empty_and_very_long_sides_are_aligned() {
 fn a_stored_aligner_returns_whole_and_a_damaged_one_is_refused_or_safe() {
     let aligner = from_dictionary("猫=cat|鱼=fish|马里=Mali|里马=Lima");
     let bytes = encode_to_vec(&aligner, standard()).unwrap();
-    let decode = |bytes: &[u8]| decode_from_slice::<Aligner, _>(bytes, standard().with_limit::<100_000>());
+    let decode =
+        |bytes: &[u8]| decode_from_slice::<Aligner, _>(bytes, standard().with_limit::<100_000>());
     assert_eq!(decode(&bytes).unwrap().0, aligner);
 
     let (source, target, mut refused) = (words("猫 鱼 马马"), words("fish cat Mama"), 0);
