@@ -1,30 +1,72 @@
-//! Records as a page.
+//! Records as a page, or as a piece of one.
+//!
+//! The page holds each record as JSON, and its scripts draw only those in view. All else stands
+//! in the header, so the page of a run that was cut short still works.
 
 use bisrl_core::Pair;
 
 use super::text;
+use crate::Writer;
+use crate::json::write::{render_failure, render_json};
 
-pub(crate) fn header(out: &mut Vec<u8>) {
-    out.extend_from_slice(
-        b"<!doctype html>\n<meta charset=\"utf-8\">\n<title>bisrl</title>\n<pre>\n",
-    );
+const PAGE: &str = include_str!("page.html");
+const PAGE_CSS: &str = include_str!("page.css");
+const PAGE_JS: &str = include_str!("page.js");
+const PAIR_CSS: &str = include_str!("pair.css");
+const PAIR_JS: &str = include_str!("pair.js");
+const NOTEBOOK_JS: &str = include_str!("notebook.js");
+
+fn put(pieces: &[&str], out: &mut Vec<u8>) {
+    pieces.iter().for_each(|piece| out.extend_from_slice(piece.as_bytes()));
 }
 
-fn escaped(out: &mut Vec<u8>, render: impl FnOnce(&mut Vec<u8>)) {
+/// Appends what `render` writes, with some of its bytes spelled otherwise.
+fn escaped(spellings: &[(u8, &str)], render: impl FnOnce(&mut Vec<u8>), out: &mut Vec<u8>) {
     let mut plain = Vec::new();
     render(&mut plain);
-    let plain = String::from_utf8_lossy(&plain);
-    out.extend_from_slice(plain.replace('&', "&amp;").replace('<', "&lt;").as_bytes());
+    for byte in plain {
+        match spellings.iter().find(|(special, _)| *special == byte) {
+            Some((_, spelling)) => put(&[spelling], out),
+            None => out.push(byte),
+        }
+    }
+}
+
+/// Appends a line of JSON as data. Only `<` can end a script, and in JSON it stands only in strings.
+fn data(render: impl FnOnce(&mut Vec<u8>), out: &mut Vec<u8>) {
+    put(&["<script type=\"application/json\">"], out);
+    escaped(&[(b'<', "\\u003c"), (b'\n', "")], render, out);
+    put(&["</script>\n"], out);
+}
+
+pub(crate) fn header(out: &mut Vec<u8>) {
+    let (head, body) = PAGE.split_once("</head>").unwrap_or_default();
+    put(&[head, "<style>\n", PAGE_CSS, PAIR_CSS, "</style>\n"], out);
+    put(&["<script type=\"module\">\n", PAIR_JS, PAGE_JS, "</script>\n</head>", body], out);
 }
 
 pub(crate) fn record(pair: &Pair, out: &mut Vec<u8>) {
-    escaped(out, |plain| text::record(pair, false, None, plain));
+    data(|json| render_json(pair, json), out);
 }
 
 pub(crate) fn failure(id: &str, message: &str, out: &mut Vec<u8>) {
-    escaped(out, |plain| text::failure(id, message, false, plain));
+    data(|json| render_failure(id, message, json), out);
 }
 
 pub(crate) fn footer(out: &mut Vec<u8>) {
-    out.extend_from_slice(b"</pre>\n");
+    put(&["</body>\n</html>\n"], out);
+}
+
+impl Writer {
+    /// Appends a piece of HTML that draws one pair inside another page, such as a notebook. It
+    /// leaves that page's styles alone, and shows the `text` format where scripts may not run.
+    pub fn fragment(pair: &Pair, out: &mut Vec<u8>) {
+        const MARKUP: &[(u8, &str)] = &[(b'&', "&amp;"), (b'<', "&lt;"), (b'"', "&quot;")];
+        put(&["<div data-bisrl=\""], out);
+        escaped(MARKUP, |json| render_json(pair, json), out);
+        put(&["\"><pre>"], out);
+        escaped(MARKUP, |plain| text::record(pair, false, Some(100), plain), out);
+        put(&["</pre></div>\n<script>{\nconst STYLE = String.raw`", PAIR_CSS, "`;\n"], out);
+        put(&[PAIR_JS, NOTEBOOK_JS, "}</script>\n"], out);
+    }
 }

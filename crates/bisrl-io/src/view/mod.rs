@@ -1,4 +1,6 @@
 //! Records for people to look at.
 
 pub(crate) mod html;
+mod rows;
 pub(crate) mod text;
+mod wrap;
