@@ -57,7 +57,7 @@ function marksOf(span) {
   return [
     span.alone && ["∅", "no counterpart"],
     span.projected && ["+", "recovered by BDP"],
-    span.changed && [`Δ was ${before}`, `the other language changed it from ${before}`],
+    span.changed && [span.changed_from ? `Δ was ${before}` : "Δ new", `the other language changed it from ${before}`],
     span.inconsistent && ["≠", "the two roles disagree"],
   ].filter(Boolean);
 }
