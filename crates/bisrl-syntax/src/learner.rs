@@ -1,6 +1,6 @@
 //! Online training of linear models: averaged AdaGrad with feature dropout.
 
-use bisrl_maxent::{Feature, Weights, combine, softmax, vectorised};
+use bisrl_maxent::{Feature, Weights, combine, vectorised};
 
 /// Weights to decode with, finished or in training.
 pub(crate) trait Scorer {
@@ -136,15 +136,6 @@ impl Learner {
         self.update(features, &direction);
     }
 
-    /// Learns one example of a plain classifier.
-    pub(crate) fn classify(&mut self, features: &[Feature], gold: usize) {
-        self.advance();
-        let mut scores = vec![0.0; self.classes];
-        self.add(features, &mut scores);
-        softmax(&mut scores);
-        self.correct(features, &scores, gold);
-    }
-
     /// The weights averaged over time, and scaled down to make up for dropout.
     pub(crate) fn finish(mut self) -> Weights {
         let time = (self.time + 1) as f32;
@@ -220,7 +211,11 @@ mod tests {
         let regime = Regime { rate: 1.0, damping: 1.0, dropout: 0.1, prune: 0.01 };
         let mut learner = Learner::new(3, regime);
         for item in (0..2000_u64).cycle().take(20_000) {
-            learner.classify(&features![0; [item]], item as usize % 3);
+            let (features, mut scores) = (features![0; [item]], [0.0; 3]);
+            learner.advance();
+            learner.add(&features, &mut scores);
+            bisrl_maxent::softmax(&mut scores);
+            learner.correct(&features, &scores, item as usize % 3);
         }
         let weights = learner.finish();
         for item in 0..2000_u64 {

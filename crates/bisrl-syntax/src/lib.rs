@@ -29,6 +29,7 @@ mod error;
 mod learner;
 mod lemmas;
 mod lexicon;
+mod network;
 mod options;
 mod parser;
 mod sentences;

@@ -37,10 +37,9 @@ pub struct Resources {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TrainOptions {
-    /// The parser's passes over the treebank. The other models make half as many.
+    /// The parser's passes over the treebank. The parsers that only jackknife make half as many,
+    /// and the other models a quarter.
     pub epochs: usize,
-    /// How many analyses the parser keeps at each step, from 1 to 64.
-    pub beam: usize,
     /// Into how many parts the treebank is cut for jackknifing; at least 2.
     pub folds: usize,
     /// The seed of all random choices.
@@ -49,13 +48,13 @@ pub struct TrainOptions {
 
 impl Default for TrainOptions {
     fn default() -> Self {
-        Self { epochs: 12, beam: 8, folds: 4, seed: 1 }
+        Self { epochs: 20, folds: 3, seed: 1 }
     }
 }
 
 impl TrainOptions {
     pub(crate) fn short_epochs(&self) -> usize {
-        self.epochs.div_ceil(2)
+        self.epochs.div_ceil(4)
     }
 
     /// The indices of `examples` in a new random order for each pass. Very few examples get

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bisrl_core::{Profile, Token};
 
 /// Longer sentences are cut, at a clause mark if there is one in their second half.
-pub(crate) const LONGEST: usize = 300;
+pub(crate) const LONGEST: usize = 200;
 /// A bracket or quote that does not close within this many words holds nothing together.
 const LONGEST_ASIDE: usize = 80;
 
@@ -151,6 +151,6 @@ mod tests {
     fn an_endless_line_is_cut_at_a_comma() {
         let line =
             bisrl_core::Sentence::from_tokens("en", ["a", "b", "c", "d", "e", "f", ","].repeat(50));
-        assert_eq!(sentences(&line.tokens, line.profile()), [0..294, 294..350]);
+        assert_eq!(sentences(&line.tokens, line.profile()), [0..196, 196..350]);
     }
 }

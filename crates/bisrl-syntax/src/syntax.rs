@@ -101,19 +101,15 @@ impl Syntax {
         sentence.dependencies = self.parse_alternatives(sentence, 1).pop().map(|found| found.0);
     }
 
-    /// Up to `count` different trees of the parser's final beam, each with how far it scores below
-    /// the first, which is the tree that [`parse`](Self::parse) gives.
+    /// Up to `count` different trees, each with how far its log probability lies below that of
+    /// the first, which is the tree that [`parse`](Self::parse) gives. Each of the others is the
+    /// best tree without one of the first's least certain arcs.
     pub fn parse_alternatives(
         &self,
         sentence: &Sentence,
         count: usize,
     ) -> Vec<(DependencyTree, f32)> {
-        self.parser.parse(
-            &sentence.tokens,
-            &self.vocabulary.tagset,
-            self.vocabulary.profile(),
-            count,
-        )
+        self.parser.parse(&sentence.tokens, &self.vocabulary, count)
     }
 }
 

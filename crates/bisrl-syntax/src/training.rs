@@ -51,9 +51,8 @@ impl Syntax {
         let (parser, parsers) = tagged.folds.train(|held_out| tagged.parser(held_out, options));
         let folds = tagged.folds.of.clone();
         let (syntax, mut sentences) = tagged.finish(parser);
-        let (tagset, profile) = (&syntax.vocabulary.tagset, Profile::of(lang));
         sentences.par_iter_mut().zip(folds).for_each(|(sentence, fold)| {
-            let mut trees = parsers[fold].parse(&sentence.tokens, tagset, profile, 1);
+            let mut trees = parsers[fold].parse(&sentence.tokens, &syntax.vocabulary, 1);
             sentence.dependencies = trees.pop().map(|found| found.0);
         });
         Ok((syntax, sentences))
@@ -104,7 +103,8 @@ impl Tagged {
     fn parser(&self, held_out: Option<usize>, options: &TrainOptions) -> Parser {
         tracing::info!(lang = self.vocabulary.lang, held_out, "training a parser");
         let treebank: Vec<_> = self.folds.without(held_out, &self.sentences).collect();
-        Parser::train(&treebank, &self.vocabulary.tagset, self.vocabulary.profile(), options)
+        let epochs = if held_out.is_some() { options.epochs.div_ceil(2) } else { options.epochs };
+        Parser::train(&treebank, &self.vocabulary, &TrainOptions { epochs, ..options.clone() })
     }
 
     fn finish(self, parser: Parser) -> (Syntax, Vec<Sentence>) {

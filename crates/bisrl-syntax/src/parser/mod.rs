@@ -1,138 +1,137 @@
-//! Dependency trees: a beam search finds the arcs, and a classifier names them.
+//! Dependency trees. Two small LSTM layers read the sentence, every arc gets a score from its two
+//! ends, and the best projective tree is taken.
 
-mod beam;
-mod features;
-mod relations;
-mod state;
+mod eisner;
+mod scoring;
 mod training;
 mod words;
 
-use bisrl_core::{DependencyTree, Profile, Sentence, Token};
-use bisrl_maxent::Weights;
+use bisrl_core::{DependencyTree, Token};
 use serde::{Deserialize, Serialize};
 
-use crate::TrainOptions;
-use crate::sentences::{LONGEST, sentences};
-use crate::tagger::Tagset;
-use beam::Search;
-use relations::Relations;
-use state::Action;
-use words::Words;
+use crate::learner::best;
+use crate::network::{BLOCK, BiLstm, Linear, Matrix, OUTPUT, add_scaled};
+use crate::sentences::sentences;
+use crate::syntax::Vocabulary;
+use crate::table::Table;
+use eisner::{FORBIDDEN, best_tree};
+use scoring::{ARC, VIEW, View, arc_scores, describe_arc};
 
-const WIDEST: usize = 64;
-/// A state that scores this far below the best is dropped.
-const REACH: f32 = 6.0;
+const EMBEDDING: usize = BLOCK;
+/// The most relations that a model tells apart.
+const RELATIONS: usize = BLOCK;
+/// Trees are searched for with whole numbers, in these parts of a nat.
+const UNIT: f32 = 1024.0;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Parser {
-    width: usize,
-    transitions: Weights,
-    relations: Relations,
+    /// The row of `embeddings` for each feature.
+    rows: Table,
+    embeddings: Matrix<EMBEDDING>,
+    lower: BiLstm<EMBEDDING>,
+    /// Its output is added to that of `lower`.
+    upper: BiLstm<OUTPUT>,
+    views: Linear<OUTPUT, VIEW>,
+    labels: Linear<ARC, RELATIONS>,
+    relations: Vec<String>,
 }
 
-/// A training sentence with one root. Words count from 1, and index 0 is unused.
-struct Example<'a> {
-    words: Words,
-    heads: Vec<u16>,
-    relations: Vec<&'a str>,
-    /// The action that attaches each word.
-    arcs: Vec<Action>,
-}
-
-impl<'a> Example<'a> {
-    /// Later roots become dependents of the first.
-    fn new(sentence: &'a Sentence, tagset: &Tagset, profile: &Profile) -> Option<Self> {
-        let tree = sentence.dependencies.as_ref().filter(|tree| tree.len() <= LONGEST)?;
-        let root = (0..tree.len()).find(|&word| tree.head(word).is_none())?;
-        let (mut heads, mut relations, mut arcs) = (vec![0], vec![""], vec![0]);
-        for word in 0..tree.len() {
-            let (head, relation) = match tree.head(word) {
-                Some(head) => (head + 1, tree.relation(word)),
-                None if word == root => (0, "root"),
-                None => (root + 1, "parataxis"),
-            };
-            heads.push(head as u16);
-            relations.push(relation);
-            arcs.push(state::arc(relation, word < head));
-        }
-        Some(Self { words: Words::new(&sentence.tokens, tagset, profile), heads, relations, arcs })
-    }
-}
+/// A word's head in its line, and its relation.
+type Arc = (Option<usize>, String);
 
 impl Parser {
-    pub(crate) fn train(
-        treebank: &[&Sentence],
-        tagset: &Tagset,
-        profile: &Profile,
-        options: &TrainOptions,
-    ) -> Self {
-        let examples: Vec<_> =
-            treebank.iter().filter_map(|s| Example::new(s, tagset, profile)).collect();
-        let width = options.beam.clamp(1, WIDEST);
-        let transitions = training::train(&examples, width, options);
-        Self { width, transitions, relations: Relations::train(&examples, options) }
-    }
-
     /// Up to `count` different trees for tagged words, best first, each with how far it scores
     /// below the best. After the first, each differs from it in one sentence of the line.
     pub(crate) fn parse(
         &self,
         tokens: &[Token],
-        tagset: &Tagset,
-        profile: &Profile,
+        vocabulary: &Vocabulary,
         count: usize,
     ) -> Vec<(DependencyTree, f32)> {
-        let mut best = (Vec::with_capacity(tokens.len()), Vec::with_capacity(tokens.len()));
-        let mut others = Vec::new();
-        for range in sentences(tokens, profile) {
-            let words = Words::new(&tokens[range.clone()], tagset, profile);
-            let mut found = self.search(&words, count).into_iter();
-            if let Some((heads, _)) = found.next() {
-                best.extend(self.arcs(&words, &heads, range.start));
+        let (mut first, mut others) = (Vec::with_capacity(tokens.len()), Vec::new());
+        for range in sentences(tokens, vocabulary.profile()) {
+            let (start, tokens) = (range.start, &tokens[range]);
+            let views = self.encode(tokens, vocabulary);
+            let whole = |score: f32| ((score * UNIT) as i32).clamp(FORBIDDEN / 16, -FORBIDDEN / 16);
+            let mut scores: Vec<_> = arc_scores(&views).into_iter().map(whole).collect();
+            let heads = best_tree(&scores, views.len());
+            first.extend(self.label(&views, &heads, start));
+            if count > 1 {
+                for (loss, heads) in alternatives(&mut scores, &heads, tokens, count - 1) {
+                    others.push((loss, start, self.label(&views, &heads, start)));
+                }
             }
-            others.extend(found.map(|(heads, loss)| (loss, range.clone(), heads)));
         }
-        others.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let vary = |(loss, range, own): (f32, std::ops::Range<usize>, Vec<u16>)| {
-            let (mut heads, mut relations) = best.clone();
-            let words = Words::new(&tokens[range.clone()], tagset, profile);
-            for (arc, word) in self.arcs(&words, &own, range.start).zip(range) {
-                (heads[word], relations[word]) = arc;
-            }
-            ((heads, relations), loss)
+        others.sort_by_key(|other| other.0);
+        let vary = |(loss, start, own): (i32, usize, Vec<Arc>)| {
+            let mut arcs = first.clone();
+            arcs.splice(start..start + own.len(), own);
+            (arcs, loss as f32 / UNIT)
         };
         let others: Vec<_> = others.into_iter().take(count.saturating_sub(1)).map(vary).collect();
-        let trees = std::iter::once((best, 0.0)).chain(others).take(count);
-        let build = |((heads, names), loss)| Some((DependencyTree::new(heads, names).ok()?, loss));
-        trees.filter_map(build).collect()
+        let build = |(arcs, loss): (Vec<Arc>, f32)| {
+            let (heads, relations) = arcs.into_iter().unzip();
+            Some((DependencyTree::new(heads, relations).ok()?, loss))
+        };
+        std::iter::once((first, 0.0)).chain(others).take(count).filter_map(build).collect()
     }
 
-    /// The heads of up to `count` different trees of one sentence, with their losses in score.
-    fn search(&self, words: &Words, count: usize) -> Vec<(Vec<u16>, f32)> {
-        let width = self.width.clamp(1, WIDEST);
-        let mut search = Search::new(words, &self.transitions, width);
-        (1..2 * words.len()).for_each(|_| search.advance(width, REACH, |_, _, _| 0.0));
-        let (states, mut found) = (&search.states, Vec::<(Vec<u16>, f32)>::new());
-        for &state in &search.beam {
-            if found.len() == count {
-                break;
-            }
-            let heads = states.heads(state);
-            if found.iter().all(|known| known.0 != heads) {
-                found.push((heads, states[search.beam[0]].score - states[state].score));
-            }
+    /// The views of the root and of each word of one sentence.
+    fn encode(&self, tokens: &[Token], vocabulary: &Vocabulary) -> Matrix<VIEW> {
+        let features = words::features(tokens, vocabulary);
+        let mut input = Matrix::zeros(features.len());
+        for (sum, features) in input.iter_mut().zip(&features) {
+            let rows =
+                features.map(|feature| self.embeddings.get(self.rows.get(feature)? as usize));
+            rows.into_iter().flatten().for_each(|row| add_scaled(sum, row, 1.0));
         }
-        found
+        let (sentence, mut lower) = (0..input.len(), Matrix::zeros(input.len()));
+        self.lower.forward(&input, std::slice::from_ref(&sentence), &mut lower);
+        let mut upper = lower.clone();
+        self.upper.forward(&lower, &[sentence], &mut upper);
+        self.views.forward(&upper)
     }
 
-    /// Each word's head and relation, in a line where its sentence starts at `start`.
-    fn arcs<'a>(
-        &'a self,
-        words: &'a Words,
-        heads: &'a [u16],
-        start: usize,
-    ) -> impl Iterator<Item = (Option<usize>, String)> {
-        let place = move |&head: &u16| usize::from(head).checked_sub(1).map(|head| start + head);
-        heads[1..].iter().map(place).zip(self.relations.label(words, heads).map(String::from))
+    /// The arcs of a sentence that starts at word `start` of its line.
+    fn label(&self, views: &[View], heads: &[usize], start: usize) -> Vec<Arc> {
+        let arcs: Vec<_> =
+            (1..heads.len()).map(|word| describe_arc(views, word, heads[word])).collect();
+        let arc = |(&head, scores): (&usize, &[f32; RELATIONS])| {
+            let name = self.relations.get(best(&scores[..self.relations.len().min(RELATIONS)]));
+            let name = if head == 0 { "root" } else { name.map_or("dep", String::as_str) };
+            (head.checked_sub(1).map(|head| start + head), name.to_owned())
+        };
+        heads[1..].iter().zip(&*self.labels.forward(&arcs)).map(arc).collect()
     }
+}
+
+/// For each of the `count` least certain arcs of the best tree, punctuation aside, the best tree
+/// without it and that tree's loss in score.
+fn alternatives(
+    scores: &mut [i32],
+    heads: &[usize],
+    tokens: &[Token],
+    count: usize,
+) -> Vec<(i32, Vec<usize>)> {
+    let size = heads.len();
+    let total = |scores: &[i32], heads: &[usize]| -> i32 {
+        (1..size).map(|word| scores[word * size + heads[word]]).sum()
+    };
+    let mut doubtful: Vec<_> =
+        (1..size).filter(|&word| !tokens[word - 1].is_punctuation()).collect();
+    doubtful.sort_by_cached_key(|&word| {
+        let own = &scores[word * size..][..size];
+        let rivals = (0..size).filter(|&head| head != word && head != heads[word]);
+        rivals.map(|head| own[heads[word]] - own[head]).min()
+    });
+    let mut found: Vec<(i32, Vec<usize>)> = Vec::new();
+    for word in doubtful.into_iter().take(count) {
+        let kept = std::mem::replace(&mut scores[word * size + heads[word]], FORBIDDEN);
+        let other = best_tree(scores, size);
+        scores[word * size + heads[word]] = kept;
+        if other != heads && found.iter().all(|known| known.1 != other) {
+            found.push((total(scores, heads) - total(scores, &other), other));
+        }
+    }
+    found
 }

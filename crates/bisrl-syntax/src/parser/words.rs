@@ -1,96 +1,35 @@
-//! What the parser sees of a sentence's words.
+//! What the parser sees of each word.
 
-use bisrl_core::{Profile, Token};
+use bisrl_core::Token;
+use bisrl_maxent::Feature;
 
 use crate::coarse_cluster;
+use crate::learner::features;
+use crate::syntax::Vocabulary;
 use crate::table::{extend_key, word_key};
-use crate::tagger::Tagset;
 
-/// All zeros stands for no word.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Word {
-    pub(super) key: u64,
-    /// The last character or two.
-    pub(super) ending: u32,
-    pub(super) class: u32,
-    pub(super) cluster: u16,
-    pub(super) group: u8,
-    pub(super) tag: u8,
-    pub(super) universal: u8,
-    /// Whether it is an auxiliary, an adposition or a conjunction.
-    pub(super) is_marker: bool,
-    /// How many clause marks, and how many verbs, come before it.
-    pub(super) marks: u16,
-    pub(super) verbs: u16,
-    /// How many verbs lie between it and the next clause mark, and what that mark is.
-    pub(super) ahead: u8,
-}
+pub(super) const FEATURES: usize = 9;
 
-/// How many empty words follow the last.
-const PADDING: usize = 4;
-
-/// A sentence's words, counted from 1, with empty ones at both ends.
-pub(super) struct Words(Vec<Word>);
-
-impl Words {
-    pub(super) fn new(tokens: &[Token], tagset: &Tagset, profile: &Profile) -> Self {
-        let mut words = Vec::with_capacity(tokens.len() + 1 + PADDING);
-        words.push(Word::default());
-        let (mut marks, mut verbs) = (0, 0);
-        for token in tokens {
-            let tag = tagset.nearest(token).unwrap_or(0);
-            let letters = if profile.spaced { 2 } else { 1 };
-            words.push(Word {
-                key: word_key(&token.norm),
-                ending: token.norm.chars().rev().take(letters).fold(0, extend_key) as u32,
-                class: token.class,
-                cluster: token.cluster as u16,
-                group: coarse_cluster(token.cluster) as u8,
-                tag: tag as u8 + 1,
-                universal: tagset.keys(tag)[0] as u8,
-                is_marker: matches!(&*token.upos, "AUX" | "ADP" | "SCONJ" | "CCONJ" | "PART"),
-                marks,
-                verbs,
-                ahead: 0,
-            });
-            marks = marks.wrapping_add(profile.is_clause_mark(&token.norm).into());
-            verbs = verbs.wrapping_add((token.upos == "VERB").into());
-        }
-        let mut ahead = 0;
-        for (word, token) in words[1..].iter_mut().zip(tokens).rev() {
-            if profile.is_clause_mark(&token.norm) {
-                ahead = if token.norm == "," { 4 } else { 0 };
-            } else if token.upos == "VERB" && ahead & 3 < 2 {
-                ahead += 1;
-            }
-            word.ahead = ahead;
-        }
-        words.extend([Word::default(); PADDING]);
-        Self(words)
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.0.len() - 1 - PADDING
-    }
-}
-
-impl std::ops::Index<u16> for Words {
-    type Output = Word;
-
-    #[inline(always)]
-    fn index(&self, word: u16) -> &Word {
-        &self.0[usize::from(word)]
-    }
-}
-
-/// A distance in words, on a coarse scale.
-#[inline]
-pub(super) fn distance(from: u16, to: u16) -> u8 {
-    match from.abs_diff(to) {
-        near @ 0..=4 => near as u8,
-        5..=6 => 5,
-        7..=10 => 6,
-        11..=20 => 7,
-        _ => 8,
-    }
+/// The features of a root that comes before the words, then of each word. A word's first feature
+/// is the word itself.
+pub(super) fn features(tokens: &[Token], vocabulary: &Vocabulary) -> Vec<[Feature; FEATURES]> {
+    let Vocabulary { tagset, lexicon, .. } = vocabulary;
+    let spaced = vocabulary.profile().spaced;
+    let word = |token: &Token| {
+        let (key, letters) = (word_key(&token.norm), token.norm.chars());
+        let ending = |length| letters.clone().rev().take(length).fold(0, extend_key);
+        let [upos, xpos] = tagset.keys(tagset.nearest(token).unwrap_or(0));
+        let (end, other, class) = if spaced {
+            (ending(2), ending(3), token.norm.starts_with(char::is_uppercase).into())
+        } else {
+            let class = lexicon.classes(lexicon.get(key))[1];
+            (ending(1), letters.clone().take(1).fold(0, extend_key), class)
+        };
+        features![0;
+            [key], [upos], [xpos], [token.cluster], [coarse_cluster(token.cluster)], [token.class],
+            [end], [other], [class],
+        ]
+    };
+    let root = std::array::from_fn(|at| bisrl_maxent::feature(100, [at as u64]));
+    std::iter::once(root).chain(tokens.iter().map(word)).collect()
 }

@@ -35,7 +35,7 @@ impl Segmenter {
     pub(super) fn train(treebank: &[Sentence], lexicon: &Lexicon, options: &TrainOptions) -> Self {
         let examples: Vec<_> = treebank.iter().map(|gold| example(gold, lexicon)).collect();
         let (mut places, mut words) = (Learner::new(4, REGIME), Learner::new(1, REGIME));
-        for index in options.schedule(examples.len(), options.epochs) {
+        for index in options.schedule(examples.len(), options.short_epochs()) {
             let (lattice, gold) = &examples[index];
             places.advance();
             words.advance();
