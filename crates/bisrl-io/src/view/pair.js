@@ -116,7 +116,7 @@ function fill(from, to, parts, draw, plain) {
 function drawSide(side, spans, chooseFrame, { patterns, wanted }) {
   const cut = cutter(side.text, patterns);
   const placed = (item, start, end) => ({ item, from: side.offsets[start][0], to: side.offsets[end - 1][1] });
-  const inOrder = (parts) => parts.sort((a, b) => a.from - b.from);
+  const inOrder = (parts) => parts.sort((a, b) => a.from - b.from || a.to - b.to);
   const predicates = inOrder(side.frames.map((frame) => placed(frame, frame.predicate, frame.predicate + 1)));
   const drawPredicate = ({ item, from, to }) => {
     if (item.predicate === spans[0]?.start) return element("span", {}, ...cut(from, to));
