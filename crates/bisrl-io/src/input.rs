@@ -57,7 +57,8 @@ pub struct Input {
     line_end: Option<u8>,
     /// Whether the rest of an over-long line is still to be skipped.
     skipping: bool,
-    returned: Option<Result<Block, Error>>,
+    /// Lines that were given back, the next one last.
+    returned: Vec<Result<Block, Error>>,
 }
 
 impl Input {
@@ -99,7 +100,7 @@ impl Input {
             line: 0,
             line_end: None,
             skipping: false,
-            returned: None,
+            returned: Vec::new(),
         })
     }
 
@@ -110,7 +111,7 @@ impl Input {
 
     /// The next line without its ending. After a bad line the next can still be read.
     pub(crate) fn next_line(&mut self) -> Option<Result<Block, Error>> {
-        if let Some(line) = self.returned.take() {
+        if let Some(line) = self.returned.pop() {
             return Some(line);
         }
         let bytes = self.read_line().transpose()?;
@@ -173,15 +174,21 @@ impl Input {
         Ok(text)
     }
 
+    /// Whether reading ahead is safe: a pipe may wait for the answer to its last line.
+    pub(crate) fn is_regular_file(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.metadata().is_ok_and(|about| about.is_file()))
+    }
+
     /// Gives a line back, to be the next.
     pub(crate) fn put_back(&mut self, line: Result<Block, Error>) {
-        self.returned = Some(line);
+        self.returned.push(line);
     }
 
     /// The next line's text, left in place; empty if there is none.
     pub(crate) fn peek(&mut self) -> &str {
-        self.returned = self.next_line();
-        self.returned.iter().flatten().next().map_or("", |line| &line.text)
+        let line = self.next_line();
+        self.returned.extend(line);
+        self.returned.last().and_then(|line| line.as_ref().ok()).map_or("", |line| &line.text)
     }
 
     /// The text as UTF-8, for a parser that does not go by lines.

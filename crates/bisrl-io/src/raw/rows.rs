@@ -10,6 +10,9 @@ use crate::{Cause, Error, Input, InputFormat, languages};
 /// The most lines that a quoted cell may run over before its quote counts as unclosed.
 const CELL_LINES: usize = 200;
 
+/// The most lines that are searched for a header under a title.
+const TITLE_LINES: usize = 10;
+
 pub(crate) struct Rows {
     input: Input,
     format: InputFormat,
@@ -39,7 +42,44 @@ impl Rows {
         in_step: bool,
     ) -> Self {
         let (langs, wanted) = (langs.to_vec(), wanted.to_vec());
-        Self { input, format, langs, wanted, in_step, csv: None, header: None, at_top: true }
+        let mut rows =
+            Self { input, format, langs, wanted, in_step, csv: None, header: None, at_top: true };
+        if rows.langs.len() == 2 && rows.input.is_regular_file() {
+            rows.skip_titles();
+        }
+        rows
+    }
+
+    /// Skips the rows above a header, if none of them has two cells filled.
+    fn skip_titles(&mut self) {
+        let mut lines = Vec::new();
+        while let Some(line) = self.input.next_line() {
+            let cells = line.as_ref().ok().map(|line| match self.format {
+                InputFormat::Csv => {
+                    let mut reader = csv_reader(separator(&line.text, 2).unwrap_or(b','));
+                    split_csv(&mut reader, &line.text).unwrap_or_default()
+                }
+                _ => plain_cells(&line.text),
+            });
+            lines.push(line);
+            let Some(cells) = cells.filter(|_| lines.len() <= TITLE_LINES) else { break };
+            if self.read_header(&cells).is_some() {
+                let is_title = |line: &mut Result<Block, Error>| {
+                    line.as_ref().is_ok_and(|line| !line.text.starts_with("sep="))
+                };
+                let titles: Vec<_> =
+                    lines.extract_if(..lines.len() - 1, is_title).flatten().collect();
+                for title in
+                    titles.iter().filter(|title| title.text.contains(char::is_alphanumeric))
+                {
+                    tracing::warn!("{}", title.error(0, "skipped, as it stands above the header"));
+                }
+            }
+            if cells.iter().filter(|cell| !cell.trim().is_empty()).count() > 1 {
+                break;
+            }
+        }
+        lines.into_iter().rev().for_each(|line| self.input.put_back(line));
     }
 
     pub(crate) fn next(&mut self) -> Option<Result<Texts, Error>> {
@@ -117,7 +157,7 @@ impl Rows {
         let between = if self.format == InputFormat::Csv { "comma" } else { "tab or |||" };
         match columns.iter().find(|&&column| column >= cells.len()) {
             Some(_) if cells.len() == 1 => {
-                let hint = "for one language alone, name it with --langs";
+                let hint = "check --from, or name one language with --langs";
                 Err(format!("no {between} between the two sentences; {hint}").into())
             }
             Some(column) => Err(format!("no column {} among {}", column + 1, cells.len()).into()),

@@ -48,13 +48,11 @@ pub(crate) fn next_tree(input: &mut Input) -> Option<Result<Block, Error>> {
             input.put_back(Ok(line));
             break;
         }
-        let end = line.text.bytes().position(|byte| {
-            depth = (depth + usize::from(byte == b'(')).saturating_sub(usize::from(byte == b')'));
-            byte == b')' && depth == 0
-        });
-        if let Some(end) = end.filter(|end| line.text[end + 1..].trim_start().starts_with('(')) {
-            let text = line.text.split_off(end + 1);
+        let starts = later_trees(&line.text, &mut depth);
+        for &start in starts.iter().rev() {
+            let text = line.text.split_off(start);
             input.put_back(Ok(Block { file: line.file.clone(), line: line.line, text }));
+            depth = 0;
         }
         tree = Some(match tree {
             Some(tree) => tree.and_then(|tree| join(tree, line)),
@@ -66,6 +64,20 @@ pub(crate) fn next_tree(input: &mut Input) -> Option<Result<Block, Error>> {
         }
     }
     tree
+}
+
+/// Where further trees start in a line, once one has closed. Follows the depth of brackets.
+fn later_trees(line: &str, depth: &mut usize) -> Vec<usize> {
+    let (mut starts, mut closed) = (Vec::new(), false);
+    for (at, byte) in line.bytes().enumerate() {
+        if byte == b'(' {
+            starts.extend((closed && *depth == 0).then_some(at));
+            *depth += 1;
+        } else if byte == b')' {
+            (*depth, closed) = (depth.saturating_sub(1), true);
+        }
+    }
+    starts
 }
 
 /// A node of a tree as written.

@@ -41,6 +41,14 @@ fn the_same_pairs_come_from_every_way_of_saving_them() {
 }
 
 #[test]
+fn a_title_is_skipped_only_above_a_header() {
+    let file = |name, text: &str| texts(read_files(&[(name, text)], 1, "zh,en", |_, _| {}));
+    assert_eq!(file("a.tsv", &format!("Our corpus\t\n\nVersion 2\nzh\ten\n{TSV}")), PAIRS);
+    assert_eq!(file("a.csv", "sep=;\nOur corpus;\nzh;en\n鸟唱歌。;Birds sing."), [PAIRS[1]]);
+    assert_eq!(file("a.tsv", &format!("\tAlone\n{TSV}")).len(), 3);
+}
+
+#[test]
 fn a_first_pair_about_languages_is_no_header() {
     for row in ["中文\tChinese", "中文。\tEnglish.", "学中文\tIn English"] {
         assert_eq!(pairs("a.tsv", "zh,en", row).len(), 1, "{row}");
