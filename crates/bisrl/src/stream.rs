@@ -101,6 +101,8 @@ pub struct Summary {
     pub failures: usize,
     /// For a conversion, how many records lost each thing that the format cannot hold.
     pub losses: BTreeMap<&'static str, usize>,
+    /// Whether the output's reader went away before the end.
+    pub interrupted: bool,
     /// The files written.
     pub files: Vec<PathBuf>,
 }
@@ -123,9 +125,11 @@ pub fn run(
     let mut writer = Writer::after(&reader, job.format);
     (writer.color, writer.width) = (job.color, job.width);
     let paths = output::paths(&job.outputs, writer.files(), reader.langs())?;
-    let output = Output::create(&paths, &[reader.paths(), &job.protected].concat())?;
-    let mut sink = Sink {
-        output,
+    let [mut header, mut footer] = <[Buffers; 2]>::default();
+    writer.header(&mut header);
+    writer.footer(&mut footer);
+    let sink = Sink {
+        output: Output::new(&paths, &[reader.paths(), &job.protected].concat(), header)?,
         observer,
         gauge: reader.gauge(),
         reported: Instant::now(),
@@ -133,25 +137,17 @@ pub fn run(
         summary: Summary { files: paths, ..Summary::default() },
         error: None,
     };
-    let [mut header, mut footer] = <[Buffers; 2]>::default();
-    writer.header(&mut header);
-    writer.footer(&mut footer);
-    if sink.write(&header) {
-        let worker = Worker::new(task, writer, job.format, &reader);
-        sink = ordered::drain(
-            reader,
-            job.threads,
-            move |record| worker.render(record?),
-            sink,
-            Sink::take,
-        );
-    }
-    if !matches!(sink.error, Some(StreamError::Write { .. })) {
+    let worker = Worker::new(task, writer, job.format, &reader);
+    let render = move |record: Result<_, bisrl_io::Error>| worker.render(record?);
+    let mut sink = ordered::drain(reader, job.threads, render, sink, Sink::take);
+    let unwritable =
+        matches!(sink.error, Some(StreamError::Write { .. } | StreamError::Overwrite { .. }));
+    if sink.error.is_none() || sink.summary.records > 0 && !unwritable {
         sink.write(&footer);
     }
     match sink.error {
         Some(StreamError::Write { cause, .. }) if cause.kind() == io::ErrorKind::BrokenPipe => {
-            Ok(sink.summary)
+            Ok(Summary { interrupted: true, ..sink.summary })
         }
         Some(error) => Err(error),
         None => Ok(sink.summary),

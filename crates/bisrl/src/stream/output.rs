@@ -77,40 +77,59 @@ struct Target {
     length: u64,
 }
 
-pub(super) struct Output(Vec<Target>);
+pub(super) struct Output {
+    paths: Vec<PathBuf>,
+    /// What starts each file, until they are created.
+    header: Option<Buffers>,
+    targets: Vec<Target>,
+}
 
 impl Output {
-    pub(super) fn create(paths: &[PathBuf], inputs: &[PathBuf]) -> Result<Self, StreamError> {
+    /// The files are created with the first record, so a run that fails before it leaves any
+    /// older ones as they were.
+    pub(super) fn new(
+        paths: &[PathBuf],
+        inputs: &[PathBuf],
+        header: Buffers,
+    ) -> Result<Self, StreamError> {
         paths.iter().try_for_each(|path| check_output(path, inputs))?;
-        let mut targets = Vec::new();
-        for (at, path) in paths.iter().enumerate() {
-            check_output(path, &paths[..at])?;
+        Ok(Self { paths: paths.to_vec(), header: Some(header), targets: Vec::new() })
+    }
+
+    fn create(&mut self) -> Result<(), StreamError> {
+        for (at, path) in self.paths.iter().enumerate() {
+            check_output(path, &self.paths[..at])?;
             let name = name(path, "standard output");
             match (!is_standard(path)).then(|| File::create(path)).transpose() {
-                Ok(file) => targets.push(Target { name, file, length: 0 }),
+                Ok(file) => self.targets.push(Target { name, file, length: 0 }),
                 Err(cause) => return Err(StreamError::Write { name, cause }),
             }
         }
-        Ok(Self(targets))
+        Ok(())
     }
 
     /// Writes a record with one call for each file and no buffer, so that a killed process
     /// leaves none in part. If a write fails, the files are cut back to the record before.
     pub(super) fn write(&mut self, bytes: &Buffers) -> Result<(), StreamError> {
-        for (target, bytes) in self.0.iter().zip(bytes).filter(|(_, bytes)| !bytes.is_empty()) {
+        if let Some(header) = self.header.take() {
+            self.create()?;
+            self.write(&header)?;
+        }
+        for (target, bytes) in self.targets.iter().zip(bytes).filter(|(_, bytes)| !bytes.is_empty())
+        {
             let written = match target.file.as_ref() {
                 Some(mut file) => file.write_all(bytes),
                 None => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
             };
             if let Err(cause) = written {
-                for target in &self.0 {
+                for target in &self.targets {
                     // A device or a pipe cannot be cut, and the first error is the one to report.
                     let _ = target.file.as_ref().map(|file| file.set_len(target.length));
                 }
                 return Err(StreamError::Write { name: target.name.clone(), cause });
             }
         }
-        self.0
+        self.targets
             .iter_mut()
             .zip(bytes)
             .for_each(|(target, bytes)| target.length += bytes.len() as u64);
