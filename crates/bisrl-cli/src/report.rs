@@ -117,6 +117,9 @@ impl Reporter {
                 job.format
             ));
         }
+        if summary.records == 0 && !summary.interrupted && !self.quiet {
+            self.line("warning: the input has no records");
+        }
         let files = summary.files.iter().filter(|path| path.as_os_str() != "-");
         let files: Vec<_> = files.map(|path| path.display().to_string()).collect();
         if !files.is_empty() {

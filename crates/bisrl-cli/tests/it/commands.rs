@@ -1,0 +1,120 @@
+//! Each command and each method.
+
+use super::*;
+
+const TREES: &str = "pairs.zh.conllu pairs.en.conllu";
+const GOLD: &str = "--source pairs.zh.conllu --target pairs.en.conllu --links pairs.links";
+
+fn f1(folder: &Folder, output: &str, measure: &str) -> f64 {
+    folder.records(&format!("eval {output} {GOLD}"))[0][measure]["f1"].as_f64().unwrap()
+}
+
+#[test]
+fn every_system_and_solver_labels_given_trees() {
+    let folder = Folder::new();
+    let systems = bisrl::System::NAMES.iter().map(|name| format!("--system {name}"));
+    let solvers =
+        bisrl::Solver::NAMES.iter().filter(|&&name| cfg!(feature = "ilp") || name != "ilp");
+    for method in systems.chain(solvers.map(|name| format!("--solver {name}"))) {
+        folder.ok(&format!(
+            "label {TREES} --align pairs.align --predicates given {method} -o out.jsonl"
+        ));
+        for side in ["source.head", "target.head"] {
+            assert!(f1(&folder, "out.jsonl", side) > 60.0, "{method}: {side}");
+        }
+    }
+}
+
+#[test]
+fn given_roles_stay_as_they_are() {
+    let folder = Folder::new();
+    folder.ok(&format!("label {TREES} --use roles,text -o out.jsonl"));
+    assert_eq!(f1(&folder, "out.jsonl", "source.strict"), 100.0);
+}
+
+#[test]
+fn scores_decode_to_the_usual_frames() {
+    let folder = Folder::new();
+    for input in ["pairs.tsv", TREES] {
+        folder.ok(&format!("label {input} --to scores -o out"));
+        let (decoded, usual) =
+            (folder.records("label out --from scores"), folder.records(&format!("label {input}")));
+        assert_eq!(decoded.len(), 8);
+        for (decoded, usual) in decoded.iter().zip(&usual) {
+            let result = |record: &Value| {
+                (frames(&record["source"]), frames(&record["target"]), links(record))
+            };
+            assert_eq!(result(decoded), result(usual));
+        }
+    }
+}
+
+#[test]
+fn column_formats_write_a_block_for_each_line_and_a_file_for_each_side() {
+    let folder = Folder::new();
+    folder.write("b.tsv", format!("{PAIRS}\tIt rains. We stay.\nno tab\n"));
+    assert!(folder.fails("label b.tsv --to conllu").contains("-o"));
+    for (extension, head) in [("conllu", 6), ("conll09", 8), ("conll", 2)] {
+        folder.fails(&format!("label b.tsv -o out.{extension}"));
+        for lang in ["zh", "en"] {
+            let text = folder.read(&format!("out.{lang}.{extension}"));
+            let mut rows = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+            assert!(
+                rows.all(|row| row.split(['\t', ' ']).nth(head).unwrap().parse::<usize>().is_ok()),
+                "{text}"
+            );
+            assert_eq!(text.matches("\n\n").count(), 4, "{text}");
+        }
+    }
+}
+
+#[test]
+fn parse_and_align_feed_label() {
+    let folder = Folder::new();
+    folder.ok("parse a.tsv -o a.conllu");
+    folder.ok("align a.zh.conllu a.en.conllu -o a.align");
+    assert!(folder.read("a.en.conllu").contains("\tsold\tsell\tVERB\tVBD\t_\t0\troot\t_\t_\n"));
+    assert!(folder.read("a.align").split(' ').any(|link| link == "1-2"));
+    let steps = folder.records("label a.zh.conllu a.en.conllu --align a.align --parsed");
+    assert_eq!(steps, folder.records("label a.tsv"));
+}
+
+#[test]
+fn convert_warns_of_losses_and_eval_reads_the_result() {
+    let folder = Folder::new();
+    let warnings = folder.run(&format!("convert {TREES} -o out.conll")).err;
+    assert!(
+        warnings
+            .contains("warning: conll2012 cannot hold dependency trees: lost in 8 of 8 records")
+    );
+    assert_eq!(f1(&folder, "out.zh.conll out.en.conll", "target.span"), 100.0);
+    folder.ok(&format!("convert {TREES} -q -o out.conll09"));
+    assert_eq!(f1(&folder, "out.zh.conll09 out.en.conll09", "source.head"), 100.0);
+    assert_eq!(folder.ok("convert pairs.en.conllu --to conllu"), folder.read("pairs.en.conllu"));
+}
+
+#[test]
+fn eval_compares_two_outputs() {
+    let folder = Folder::new();
+    folder.write("worse.conllu", folder.read("pairs.en.conllu").replace("A1:", "A3:"));
+    let report = &folder.records(
+        "eval pairs.en.conllu --baseline worse.conllu --source pairs.en.conllu --per-role",
+    )[0];
+    assert_eq!(report["source.span"]["baseline"]["significant"], true);
+    assert_eq!(report["source.role.A0"]["baseline"]["significant"], false);
+    folder.ok("label a.tsv -o out.jsonl");
+    assert!(folder.fails(&format!("eval out.jsonl {GOLD}")).contains("2 records, but 8"));
+}
+
+#[test]
+fn a_model_for_any_two_languages_is_trained_described_and_used() {
+    let folder = Folder::new();
+    let langs = format!("--langs ja,nl {TREES}");
+    folder.ok(&format!(
+        "train {langs} --links pairs.links --parallel pairs.tsv --credits ours -o m.bisrl"
+    ));
+    let info = &folder.records("info m.bisrl --to json")[0];
+    assert_eq!([&info["languages"][1]["lang"], &info["credits"]], ["nl", "ours"]);
+    folder.ok(&format!("label {langs} --predicates given --model m.bisrl -o out.jsonl"));
+    assert!(f1(&folder, "out.jsonl", "target.span") > 50.0);
+}
