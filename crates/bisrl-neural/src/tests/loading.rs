@@ -39,3 +39,9 @@ fn other_files_are_not_heads() {
         assert!(matches!(&error, Error::File { path, .. } if path.ends_with(file)), "{error}");
     }
 }
+
+#[test]
+fn the_built_in_heads_are_read_and_refuse_another_encoder() {
+    let error = Encoder::from_dir(Tiny::new().folder, &Options::default()).unwrap_err();
+    assert!(matches!(error, Error::Checksum { .. }), "{error}");
+}
