@@ -32,7 +32,7 @@ impl Chunker {
     pub fn default_options() -> TrainOptions {
         let mut options = TrainOptions::default();
         options.method = Method::Adagrad { epochs: 5, rate: 0.15, dropout: 0.1 };
-        (options.variance, options.prune) = (4.0, 0.15);
+        (options.variance, options.prune) = (4.0, 0.3);
         options
     }
 

@@ -28,6 +28,7 @@ pub(crate) struct Opinion<'a> {
     /// What its scores are multiplied by.
     pub(crate) weight: f32,
     n_best: usize,
+    role_bonus: f32,
 }
 
 impl<'a> Opinion<'a> {
@@ -35,17 +36,30 @@ impl<'a> Opinion<'a> {
         instance: Instance<'a>,
         parameters: &'a Trained,
         weight: f32,
-        n_best: usize,
+        options: &LabelOptions,
     ) -> Self {
-        Self { table: instance.table(parameters), instance, parameters, weight, n_best }
+        Self {
+            table: instance.table(parameters),
+            instance,
+            parameters,
+            weight,
+            n_best: options.n_best,
+            role_bonus: options.role_bonus,
+        }
     }
 
     /// The labeller's own choice.
     pub(crate) fn best(&self) -> Labelling {
-        self.best_in(&self.table)
+        self.best_with(std::iter::repeat(0.0))
     }
 
-    fn best_in(&self, table: &Table) -> Labelling {
+    /// The choice when each variable earns its multiplier too.
+    fn best_with(&self, multipliers: impl Iterator<Item = f32>) -> Labelling {
+        let mut table = self.table.clone();
+        let row = (0..table.labels).map(|label| if label > 0 { self.role_bonus } else { 0.0 });
+        let bonuses = std::iter::repeat_n(0.0, table.senses.len())
+            .chain(row.cycle().take(table.candidates * table.labels));
+        table.add(bonuses.zip(multipliers).map(|(bonus, multiplier)| bonus + multiplier));
         rerank(&table.n_best(self.n_best), |labelling| self.global(labelling))
     }
 
@@ -54,7 +68,9 @@ impl<'a> Opinion<'a> {
     }
 
     fn own_score(&self, labelling: &Labelling) -> f64 {
-        f64::from(self.weight * (self.table.score(labelling) + self.global(labelling)))
+        let bonus =
+            self.role_bonus * labelling.labels.iter().filter(|&&label| label > 0).count() as f32;
+        f64::from(self.weight * (self.table.score(labelling) + self.global(labelling) + bonus))
     }
 
     /// The labelling that has exactly these variables on.
@@ -71,9 +87,8 @@ impl<'a> Opinion<'a> {
 
 impl Factor for Opinion<'_> {
     fn maximize(&self, scores: &[f64], configuration: &mut [bool]) -> Option<f64> {
-        let mut table = self.table.clone();
-        table.add(scores.iter().map(|&score| score as f32 / self.weight));
-        let best = self.best_in(&table);
+        let best = self.best_with(scores.iter().map(|&score| score as f32 / self.weight));
+        let table = &self.table;
         configuration[best.sense] = true;
         for (candidate, label) in best.labels.iter().enumerate() {
             configuration[table.senses.len() + candidate * table.labels + label] = true;

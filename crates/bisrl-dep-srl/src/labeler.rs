@@ -69,6 +69,9 @@ impl WordLabeler {
         predicates: &[usize],
         options: &LabelOptions,
     ) -> Result<Vec<LabeledFrame>, Error> {
+        if !options.role_bonus.is_finite() {
+            return Err(Error::BadOption("role_bonus"));
+        }
         let scorer = self.scorer(sentence, chunks, options.view)?.weighted(options.chunk_weight)?;
         predicates.iter().map(|&word| self.label_one(&scorer, sentence, word, options)).collect()
     }
@@ -99,17 +102,12 @@ impl WordLabeler {
             !options.prune || scorer.views().any(|(view, ..)| view.is_candidate(word, other))
         };
         let words = nearby_words(sentence, word).filter(survives).collect();
-        let rolesets = lexicon.rolesets(sentence.tokens[word].lemma_or_norm());
+        let rolesets = lexicon.rolesets(sentence, word);
         let question = Question::new(sentence, predicate, words, rolesets);
         let opinions: Vec<_> = scorer
             .views()
             .map(|(view, parameters, weight)| {
-                Opinion::new(
-                    Instance::new(view, &question, roles),
-                    parameters,
-                    weight,
-                    options.n_best,
-                )
+                Opinion::new(Instance::new(view, &question, roles), parameters, weight, options)
             })
             .collect();
         let (labelling, agreement) = match &opinions[..] {

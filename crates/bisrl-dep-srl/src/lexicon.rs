@@ -6,10 +6,15 @@ use bisrl_core::{Rolesets, Sentence};
 use bisrl_maxent::hash;
 use serde::{Deserialize, Serialize};
 
+const LONGEST_ENDING: usize = 4;
+const SHORTEST_STEM: usize = 3;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Lexicon {
     /// Sorted by lemma.
     entries: Vec<Entry>,
+    /// Sorted: the hashes of each predicate's lower-case form and of its commonest lemma.
+    forms: Vec<(u64, u64)>,
     /// The sense of a lemma without rolesets: the commonest in the corpus, such as `01`.
     usual_sense: String,
     /// Sorted: each character that is a word by itself, its commonest tag's hash, and whether
@@ -22,7 +27,6 @@ struct Entry {
     lemma: u64,
     /// The hash of a class such as `C1C2`.
     class: u32,
-    /// Nothing where the lemma has only its usual sense.
     rolesets: Vec<String>,
 }
 
@@ -44,23 +48,27 @@ impl Lexicon {
         known.complete_from(corpus.iter().copied());
         let mut rolesets: BTreeMap<&str, BTreeSet<&str>> =
             known.lemmas().map(|lemma| (lemma, known.of(lemma).collect())).collect();
-        let mut senses = Vec::new();
+        let (mut senses, mut forms) = (Vec::new(), BTreeMap::<u64, Vec<u64>>::new());
         for sentence in corpus {
             for frame in &sentence.frames {
                 let Some(token) = sentence.tokens.get(frame.predicate) else { continue };
                 rolesets.entry(token.lemma_or_norm()).or_default().insert(&frame.roleset);
                 senses.push(frame.sense());
+                if sentence.profile().spaced {
+                    let lemmas = forms.entry(hash(&token.norm.to_lowercase())).or_default();
+                    lemmas.push(hash(token.lemma_or_norm()));
+                }
             }
         }
         let usual_sense = commonest(senses).unwrap_or_default().to_owned();
         let entry = |(lemma, names): (&str, BTreeSet<&str>)| {
-            let usual = names.iter().all(|name| *name == roleset(lemma, &usual_sense));
-            let rolesets = names.into_iter().filter(|_| !usual).map(String::from).collect();
+            let rolesets = names.into_iter().map(String::from).collect();
             Entry { lemma: hash(lemma), class: hash(&known.class(lemma)) as u32, rolesets }
         };
         let mut entries: Vec<_> = rolesets.into_iter().map(entry).collect();
         entries.sort_by_key(|entry| entry.lemma);
-        Self { entries, usual_sense, morphemes: morphemes(corpus) }
+        let forms = forms.into_iter().filter_map(|(form, lemmas)| Some((form, commonest(lemmas)?)));
+        Self { entries, forms: forms.collect(), usual_sense, morphemes: morphemes(corpus) }
     }
 
     fn entry(&self, lemma: u64) -> Option<&Entry> {
@@ -72,11 +80,27 @@ impl Lexicon {
         self.entry(lemma).map_or(0, |entry| entry.class.into())
     }
 
-    /// The rolesets that a lemma may evoke, at least one.
-    pub(crate) fn rolesets(&self, lemma: &str) -> Vec<String> {
-        let listed = self.entry(hash(lemma)).filter(|entry| !entry.rolesets.is_empty());
+    /// The rolesets that a word may evoke, at least one.
+    pub(crate) fn rolesets(&self, sentence: &Sentence, word: usize) -> Vec<String> {
+        let (token, spaced) = (&sentence.tokens[word], sentence.profile().spaced);
+        let lemma = token.lemma_or_norm();
+        let listed =
+            self.entry(hash(lemma)).or_else(|| spaced.then(|| self.entry_by_form(&token.norm))?);
+        let listed = listed.filter(|entry| !entry.rolesets.is_empty());
         listed
             .map_or_else(|| vec![roleset(lemma, &self.usual_sense)], |entry| entry.rolesets.clone())
+    }
+
+    /// An unknown lemma is mostly a lemmatiser's mistake, so try the form, then its stems.
+    fn entry_by_form(&self, form: &str) -> Option<&Entry> {
+        let form = form.to_lowercase();
+        let seen = self.forms.binary_search_by_key(&hash(&form), |entry| entry.0);
+        let cuts = form.char_indices().map(|(at, _)| at).chain([form.len()]).rev();
+        let stems = cuts
+            .take(LONGEST_ENDING + 1)
+            .filter(|&at| at >= SHORTEST_STEM)
+            .map(|at| hash(&form[..at]));
+        seen.map(|at| self.forms[at].1).into_iter().chain(stems).find_map(|lemma| self.entry(lemma))
     }
 
     pub(crate) fn formation(&self, verb: &str) -> Formation {

@@ -23,6 +23,8 @@ pub struct LabelOptions {
     pub step: f64,
     /// How much the chunk labeller's score counts, where the dependency labeller's counts 1.
     pub chunk_weight: f32,
+    /// Added to the log odds of every role in each labeller, which trades precision for recall.
+    pub role_bonus: f32,
     /// How many labellings of each sense the global features choose among. Default: 3.
     pub n_best: usize,
     /// Whether only words near the predicate in the tree, and heads of chunks, may be arguments.
@@ -35,8 +37,9 @@ impl Default for LabelOptions {
         Self {
             view: View::Both,
             iterations: 5,
-            step: 2.0,
-            chunk_weight: 0.4,
+            step: 1.2,
+            chunk_weight: 1.0,
+            role_bonus: 1.0,
             n_best: 3,
             prune: true,
         }
@@ -61,6 +64,6 @@ pub struct TrainOptions {
 
 impl Default for TrainOptions {
     fn default() -> Self {
-        Self { passes: 5, n_best: 3, aggressiveness: 0.1, prune: 0.12, seed: 1 }
+        Self { passes: 5, n_best: 3, aggressiveness: 0.1, prune: 0.15, seed: 1 }
     }
 }

@@ -13,7 +13,7 @@ use crate::search::{Labelling, rerank};
 use crate::{Error, TrainOptions};
 
 /// Only the commonest roles are learned: rarer ones are never chosen, and every role costs time.
-const MAX_ROLES: usize = 1023;
+const MAX_ROLES: usize = 255;
 /// A role is learned if it is at least one argument in this many.
 const RAREST_ROLE: usize = 4000;
 
@@ -86,7 +86,7 @@ fn pose(
     {
         return Err(Error::NoSuchWord { word: argument.head, words: sentence.len() });
     }
-    let rolesets = lexicon.rolesets(sentence.tokens[frame.predicate].lemma_or_norm());
+    let rolesets = lexicon.rolesets(sentence, frame.predicate);
     let sense = rolesets.iter().position(|roleset| *roleset == frame.roleset).unwrap_or(0);
     let words: Vec<usize> = nearby_words(sentence, frame.predicate).collect();
     let label = |&word: &usize| {
@@ -103,7 +103,8 @@ fn learn(
     roles: &[Role],
     options: &TrainOptions,
 ) -> Trained {
-    let (mut weights, mut random) = (Averaged::default(), fastrand::Rng::with_seed(options.seed));
+    let (mut weights, mut random) =
+        (Averaged::new(roles.len() + 1), fastrand::Rng::with_seed(options.seed));
     let mut order: Vec<&Example> = examples.iter().collect();
     for pass in 0..options.passes {
         order.sort_by_cached_key(|_| random.u64(..));
@@ -125,7 +126,7 @@ fn learn(
         }
         tracing::debug!(pass, mistakes, "trained a word labeller");
     }
-    weights.finish(roles.len() + 1, options.prune)
+    weights.finish(options.prune)
 }
 
 /// The number of wrong assignments, the sense among them.
@@ -176,7 +177,7 @@ mod tests {
     fn an_update_makes_the_margin_equal_the_loss_unless_it_is_capped() {
         let difference = [((1, Some(2)), 2.0), ((1, None), -1.0)];
         let margin = |aggressiveness| {
-            let mut weights = Averaged::default();
+            let mut weights = Averaged::new(3);
             update(&mut weights, &difference, 3, aggressiveness);
             update(&mut weights, &difference, 0, aggressiveness);
             2.0 * weights.get(difference[0].0) - weights.get(difference[1].0)

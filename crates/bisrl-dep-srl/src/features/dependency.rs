@@ -135,7 +135,11 @@ impl Features for DependencyView {
         self.of_predicate(predicate, out);
         let node = &self.nodes[predicate.word];
         templates!(out, 20; [node.frame], [node.dependents], [word_at(&self.words, predicate.word + 1).lemma]);
+        let (before, above) =
+            (word_at(&self.words, predicate.word.wrapping_sub(1)), self.nodes.get(node.head));
+        templates!(out, 25; [before.lemma], [node.relation, above.map_or(0, |head| head.marker)]);
         for &child in self.children(predicate.word) {
+            templates!(out, 40; [self.nodes[child].relation, self.words[child].tag]);
             let node = &self.nodes[child];
             templates!(out, 30; [node.relation, node.marker], [node.relation, self.words[child].lemma]);
         }

@@ -42,7 +42,11 @@ fn corpus() -> Vec<(Sentence, Vec<Chunk>)> {
     ];
     let clauses =
         |subject| uses.map(|(roleset, object, role)| clause(subject, roleset, object, role));
-    ["cook", "girl", "king", "twin", "crew"].into_iter().flat_map(clauses).collect()
+    // These nouns stand on both sides, so that only position tells their role.
+    let nouns = ["cook", "girl", "king", "twin", "bird"];
+    let verbs = ["help.01", "meet.01", "call.01", "feed.01"];
+    let others = (0..20).map(|at| clause(nouns[at % 5], verbs[at % 4], nouns[(at + 2) % 5], "A1"));
+    nouns.into_iter().flat_map(clauses).chain(others).collect()
 }
 
 fn train(corpus: &[(Sentence, Vec<Chunk>)]) -> Result<WordLabeler, Error> {
@@ -93,6 +97,8 @@ fn labellers_that_differ_are_brought_together_or_the_heavier_wins() {
     let label = |view, iterations, chunk_weight| {
         let mut options = options(view);
         (options.iterations, options.chunk_weight) = (iterations, chunk_weight);
+        // Pruning would give each view other candidates than both have together.
+        options.prune = false;
         let found = labeler.label(&sentence, &chunks, &[2], &options).unwrap().remove(0);
         (show(&found.frame), found.agreement.map(|how| (how.agreed, how.iterations > 1)))
     };
@@ -174,6 +180,15 @@ fn bad_input_is_named() {
             .to_string()
             .starts_with("training sentence 3: the dependency labeller needs")
     );
+}
+
+#[test]
+fn a_wrong_lemma_is_mended_from_the_form() {
+    let (mut sentence, chunks) = clause("cook", "Running", "mile", "A2");
+    sentence.tokens[2].lemma = "runn".into();
+    let found =
+        train(&corpus()).unwrap().label(&sentence, &chunks, &[2], &options(View::Both)).unwrap();
+    assert_eq!(found[0].frame.roleset, "run.02");
 }
 
 #[test]
