@@ -37,6 +37,10 @@ pub struct TrainOptions {
     pub full_row_count: u32,
     /// Trained weights smaller than this are dropped. Default: 0.02.
     pub prune: f32,
+    /// A weight is dropped too if its size, times the square root of its feature's count, is less
+    /// than this. That estimates what the loss would miss it by, and so spares the small weights of
+    /// frequent features. Default: 0.
+    pub saliency: f32,
     /// Seeds the order of examples and the dropout of Adagrad.
     pub seed: u64,
 }
@@ -51,6 +55,7 @@ impl Default for TrainOptions {
             min_count: 1,
             full_row_count: 20,
             prune: 0.02,
+            saliency: 0.0,
             seed: 1,
         }
     }
@@ -62,6 +67,7 @@ impl TrainOptions {
         require(self.variance as f32 >= f32::MIN_POSITIVE, "variance")?;
         require(self.tolerance >= 0.0, "tolerance")?;
         require(self.prune >= 0.0, "prune")?;
+        require(self.saliency >= 0.0, "saliency")?;
         if let Method::Adagrad { rate, dropout, .. } = self.method {
             require(rate > 0.0 && rate.is_finite(), "rate")?;
             require((0.0..1.0).contains(&dropout), "dropout")?;

@@ -141,12 +141,14 @@ impl<'a> Design<'a> {
         }
     }
 
-    pub(super) fn weights(&self, parameters: &[f32], prune: f32) -> Weights {
-        let mut builder = crate::weights::Builder::new(self.width, prune);
+    pub(super) fn weights(&self, parameters: &[f32], options: &TrainOptions) -> Weights {
+        let mut builder = crate::weights::Builder::new(self.width, options.prune);
         for &(feature, row) in &self.vocabulary.features {
             let (row, share) =
                 (row as usize, 1.0 / self.vocabulary.rows[row as usize].members as f32);
+            let least = options.saliency / (self.vocabulary.rows[row].count as f32).sqrt();
             let weights = parameters[self.place(row)].iter().map(|sum| sum * share);
+            let weights = weights.map(|weight| if weight.abs() < least { 0.0 } else { weight });
             if row < self.full_rows {
                 builder.push(feature, weights.enumerate());
             } else {

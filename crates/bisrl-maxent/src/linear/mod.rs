@@ -81,7 +81,7 @@ pub fn fit(examples: &Examples, loss: &impl Loss, options: &TrainOptions) -> Res
             adagrad::train(&design, loss, options, epochs, rate, dropout)
         }
     };
-    let weights = design.weights(&parameters, options.prune);
+    let weights = design.weights(&parameters, options);
     tracing::debug!(
         examples = examples.len(),
         parameters = parameters.len(),
