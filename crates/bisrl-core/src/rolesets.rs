@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::ops::Bound;
 
 use serde::{Deserialize, Serialize};
 
@@ -65,6 +66,15 @@ impl Rolesets {
     /// Every lemma, sorted.
     pub fn lemmas(&self) -> impl Iterator<Item = &str> {
         self.lemmas.keys().map(String::as_str)
+    }
+
+    /// The lemmas that start with `prefix`, sorted.
+    pub fn lemmas_with<'a, 'p>(
+        &'a self,
+        prefix: &'p str,
+    ) -> impl Iterator<Item = &'a str> + use<'a, 'p> {
+        let from = self.lemmas.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
+        from.map(|(lemma, _)| lemma.as_str()).take_while(move |lemma| lemma.starts_with(prefix))
     }
 
     /// A lemma's predicate class: `C1C2` has one roleset of one role, and one of two. Light-verb

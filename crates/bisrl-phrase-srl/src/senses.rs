@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bisrl_core::{Rolesets, Sentence};
+use bisrl_core::{Rolesets, Sentence, Token};
 use bisrl_maxent::{Binary, Examples, Feature, combine, hash};
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,10 @@ use crate::Error;
 use crate::train::{Learner, Lesson};
 use crate::tree::Tree;
 use crate::words::{Words, features};
+
+/// The fewest letters of a stem, and the most of an ending.
+const MIN_STEM: usize = 3;
+const MAX_ENDING: usize = 4;
 
 /// Ranks the rolesets that the frame files or the corpus give a lemma.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -55,7 +59,8 @@ impl Senses {
             }
         }
         if uses.len() > 1 && !examples.is_empty() {
-            senses.ranker = Some(Binary::train(&examples, &Learner::SENSES.options())?);
+            senses.ranker =
+                Some(Binary::train(&examples, &Learner::SENSES.options_for(examples.len()))?);
         }
         Ok(senses)
     }
@@ -68,7 +73,7 @@ impl Senses {
         tree: &Tree,
         at: usize,
     ) -> String {
-        let lemma = sentence.tokens[at].lemma_or_norm();
+        let lemma = self.lemma(rolesets, &sentence.tokens[at]);
         let Some(ranker) = &self.ranker else { return self.default_roleset(lemma) };
         let mut best = (f32::NEG_INFINITY, self.names(rolesets, lemma).next());
         self.choices(rolesets, sentence, words, tree, at, |name, features| {
@@ -80,7 +85,24 @@ impl Senses {
         best.1.map_or_else(|| self.default_roleset(lemma), str::to_owned)
     }
 
-    pub(crate) fn default_roleset(&self, lemma: &str) -> String {
+    /// A predicate's lemma. A wrong tag gives a wrong lemma, so where that has no roleset, a known
+    /// one that differs from the word only in case and in its last letters takes its place.
+    fn lemma<'a>(&self, rolesets: &'a Rolesets, token: &'a Token) -> &'a str {
+        let lemma = token.lemma_or_norm();
+        if self.usual == "XX" || self.names(rolesets, lemma).next().is_some() {
+            return lemma;
+        }
+        let form = token.norm.to_lowercase();
+        let ends = form.char_indices().map(|(at, _)| at).chain([form.len()]).skip(MIN_STEM);
+        let mut stems =
+            ends.collect::<Vec<_>>().into_iter().rev().take(MAX_ENDING + 1).map(|end| &form[..end]);
+        let known = |stem: &str| {
+            rolesets.lemmas_with(stem).take(8).find(|known| known.len() <= stem.len() + 1)
+        };
+        stems.find_map(known).unwrap_or(lemma)
+    }
+
+    fn default_roleset(&self, lemma: &str) -> String {
         [lemma, if self.usual.is_empty() { "" } else { "." }, &self.usual].concat()
     }
 
@@ -104,7 +126,7 @@ impl Senses {
         at: usize,
         mut each: impl FnMut(&'a str, &[Feature]),
     ) {
-        let lemma = sentence.tokens[at].lemma_or_norm();
+        let lemma = self.lemma(rolesets, &sentence.tokens[at]);
         let names: Vec<_> = self.names(rolesets, lemma).collect();
         if names.len() < 2 {
             return;

@@ -103,7 +103,7 @@ impl Tagger {
                 corpus.push(&sequence, &labels(frame, window), lesson.weight)?;
             }
         }
-        Ok(Self(Crf::train(&corpus, &Learner::TAGGER.options())?))
+        Ok(Self(Crf::train(&corpus, &Learner::TAGGER.options_for(corpus.len()))?))
     }
 
     pub(crate) fn is_valid(&self) -> bool {

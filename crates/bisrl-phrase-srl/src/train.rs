@@ -82,36 +82,36 @@ pub(crate) struct Learner {
     rate: f32,
     dropout: f32,
     min_count: u32,
-    prune: f32,
+    saliency: f32,
 }
 
 impl Learner {
     const PREDICATES: Self =
-        Self { epochs: 6, rate: 0.15, dropout: 0.2, min_count: 2, prune: 0.03 };
+        Self { epochs: 6, rate: 0.15, dropout: 0.2, min_count: 2, saliency: 0.5 };
     pub(crate) const SENSES: Self =
-        Self { epochs: 8, rate: 0.2, dropout: 0.2, min_count: 1, prune: 0.03 };
+        Self { epochs: 8, rate: 0.2, dropout: 0.2, min_count: 1, saliency: 0.25 };
     pub(crate) const TAGGER: Self =
-        Self { epochs: 4, rate: 0.08, dropout: 0.15, min_count: 4, prune: 0.05 };
-    const HEADS: Self = Self { epochs: 2, rate: 0.1, dropout: 0.15, min_count: 6, prune: 0.05 };
-    const SPANS: Self = Self { epochs: 3, rate: 0.07, dropout: 0.15, min_count: 4, prune: 0.03 };
-    const ROLES: Self = Self { epochs: 4, rate: 0.07, dropout: 0.2, min_count: 3, prune: 0.05 };
+        Self { epochs: 4, rate: 0.08, dropout: 0.15, min_count: 4, saliency: 0.6 };
+    const HEADS: Self = Self { epochs: 2, rate: 0.1, dropout: 0.15, min_count: 6, saliency: 1.5 };
+    const SPANS: Self = Self { epochs: 3, rate: 0.07, dropout: 0.15, min_count: 4, saliency: 0.6 };
+    const ROLES: Self = Self { epochs: 4, rate: 0.07, dropout: 0.2, min_count: 3, saliency: 0.5 };
 
-    pub(crate) fn options(&self) -> TrainOptions {
+    fn options(&self) -> TrainOptions {
         let mut options = TrainOptions::default();
         options.method =
             Method::Adagrad { epochs: self.epochs, rate: self.rate, dropout: self.dropout };
         options.variance = f64::INFINITY;
         options.min_count = self.min_count;
-        options.prune = self.prune;
+        (options.prune, options.saliency) = (0.005, self.saliency);
         options
     }
 
-    /// The options for these examples. A small corpus keeps every feature, and gets more passes.
-    fn options_for(&self, examples: &Examples) -> TrainOptions {
+    /// The options for these examples. A small corpus keeps every feature, and is trained to the optimum.
+    pub(crate) fn options_for(&self, examples: usize) -> TrainOptions {
         let mut options = self.options();
-        if examples.len() < 2_000 {
+        if examples < 2_000 {
             options.method = Method::Lbfgs;
-            (options.min_count, options.variance) = (1, 1.0);
+            (options.min_count, options.variance, options.saliency) = (1, 1.0, 0.0);
         }
         options
     }
@@ -207,7 +207,7 @@ fn train_predicates(lessons: &[Lesson]) -> Result<Binary, Error> {
             examples.push(features, usize::from(framed && treebank.is_verbal(word)), lesson.weight);
         }
     });
-    Ok(Binary::train(&examples, &Learner::PREDICATES.options_for(&examples))?)
+    Ok(Binary::train(&examples, &Learner::PREDICATES.options_for(examples.len()))?)
 }
 
 /// The tagger, and every frame with the proposals of a tagger that did not see it.
@@ -257,7 +257,7 @@ fn train_heads(cases: &[Case]) -> Result<Binary, Error> {
             examples.push(features, usize::from(found), *weight);
         }
     });
-    Ok(Binary::train(&examples, &Learner::HEADS.options_for(&examples))?)
+    Ok(Binary::train(&examples, &Learner::HEADS.options_for(examples.len()))?)
 }
 
 fn train_spans(cases: &[Case], heads: &Binary) -> Result<Binary, Error> {
@@ -267,7 +267,7 @@ fn train_spans(cases: &[Case], heads: &Binary) -> Result<Binary, Error> {
             examples.push(features, usize::from(role_at(frame, phrase.span).is_some()), *weight);
         }
     });
-    Ok(Binary::train(&examples, &Learner::SPANS.options_for(&examples))?)
+    Ok(Binary::train(&examples, &Learner::SPANS.options_for(examples.len()))?)
 }
 
 fn train_roles(
@@ -290,5 +290,5 @@ fn train_roles(
                 }
             }
         });
-    Ok(Multiclass::train(&examples, &Learner::ROLES.options_for(&examples))?)
+    Ok(Multiclass::train(&examples, &Learner::ROLES.options_for(examples.len()))?)
 }

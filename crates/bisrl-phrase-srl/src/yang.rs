@@ -55,7 +55,7 @@ impl YangLabeller {
             )
         };
         let mut options = TrainOptions::default();
-        options.prune = 0.05;
+        (options.prune, options.tolerance) = (0.05, 1e-3);
         let identifier = Binary::train(&stage(2, false), &options)?;
         let classifier = Multiclass::train(&stage(roles.len().max(2), true), &options)?;
         Ok(Self { structure, identifier, classifier, roles })
