@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bisrl_core::{Pair, Sentence};
+use bisrl_core::{Chunk, Pair, Sentence};
 
 use crate::pipeline::{Pipeline, Problem, Stage};
 use crate::{Error, Model, Options};
@@ -109,6 +109,16 @@ impl Labeler {
     /// As for [`label_pair`](Self::label_pair).
     pub fn align(&self, pair: Pair) -> Result<Pair, Error> {
         Ok(self.run(pair, Stage::Alignment)?.0)
+    }
+
+    /// The chunks of a sentence's words, as the chunk view sees them.
+    ///
+    /// # Errors
+    /// As for [`label_pair`](Self::label_pair).
+    pub fn chunk(&self, sentence: Sentence) -> Result<Vec<Chunk>, Error> {
+        let language = self.model.0.language(&sentence.lang)?;
+        let chunker = &language.require(&language.words, "chunker")?.chunker;
+        Ok(chunker.chunk(&self.parse(Pair::new("1", sentence, None))?.source))
     }
 
     /// The decoding problem of each pair of predicates, to study or to time solvers on. Their

@@ -32,8 +32,8 @@ pub mod stream;
 mod train;
 
 pub use bisrl_core::{
-    Alignment, Argument, ArgumentLink, Candidate, Correspondence, DependencyTree, Frame, GoldLink,
-    Link, Normalizer, Pair, Role, Rolesets, ScoredFrame, Sentence, Span, Token,
+    Alignment, Argument, ArgumentLink, Candidate, Chunk, Correspondence, DependencyTree, Frame,
+    GoldLink, Link, Normalizer, Pair, Role, Rolesets, ScoredFrame, Sentence, Span, Token,
 };
 pub use bisrl_io as io;
 #[cfg(feature = "accurate")]

@@ -11,6 +11,7 @@ use std::sync::LazyLock;
 
 use bisrl_arg_align::Evidence;
 use bisrl_core::{Alignment, Pair, Sentence};
+use bisrl_phrase_srl::Origin;
 
 pub use self::decode::Problem;
 use self::decode::{Frames, Together};
@@ -157,8 +158,16 @@ impl<'a> Pipeline<'a> {
             alignment.validate(sentences[0].len(), sentences[1].len())?;
             if stage != Stage::Alignment {
                 let evidence = Evidence::new(sentences[0], sentences[1], alignment, links.soft());
-                let together =
-                    Together { bridge, options: self.options, sentences, alignment, evidence };
+                let parsed = sides.iter().any(|side| side.origin == Origin::Parsed);
+                let pull = &bridge.pulls[usize::from(parsed)];
+                let together = Together {
+                    bridge,
+                    pull,
+                    options: self.options,
+                    sentences,
+                    alignment,
+                    evidence,
+                };
                 let readings = [sides[0].read()?, sides[1].read()?];
                 let scores =
                     |side: usize| Scores::new(&sides[side], readings[side].as_ref(), self.options);

@@ -3,6 +3,8 @@
 mod bridge;
 mod corpus;
 mod language;
+#[cfg(feature = "accurate")]
+mod teach;
 mod tune;
 
 use std::sync::Arc;
@@ -26,11 +28,21 @@ pub struct TrainOptions {
     pub base: Option<Arc<Model>>,
     /// The licence and sources to store in the model.
     pub credits: String,
+    /// An encoder that knows both languages. The accurate mode then labels the unlabelled pairs,
+    /// and the phrase labellers learn from the frames on which the two languages agree.
+    #[cfg(feature = "accurate")]
+    pub teacher: Option<Arc<bisrl_neural::Encoder>>,
 }
 
 impl Default for TrainOptions {
     fn default() -> Self {
-        Self { pair_weight: 2, base: None, credits: String::new() }
+        Self {
+            pair_weight: 2,
+            base: None,
+            credits: String::new(),
+            #[cfg(feature = "accurate")]
+            teacher: None,
+        }
     }
 }
 
@@ -100,6 +112,10 @@ pub fn train(
         ));
     }
     let mut model = Contents { credits: options.credits.clone(), languages, bridges };
+    #[cfg(feature = "accurate")]
+    if let Some(teacher) = &options.teacher {
+        training.teach(&mut model, &_materials, teacher)?;
+    }
     training.tune(&mut model)?;
     training.done(&langs.join(","), "joint weights");
     Ok(Model(model))

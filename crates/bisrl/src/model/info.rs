@@ -43,7 +43,7 @@ pub struct PairInfo {
     pub langs: [String; 2],
     /// The name and size in bytes of each part.
     pub parts: Vec<(&'static str, usize)>,
-    /// Whether the joint system uses bi-directional projection unless told otherwise.
+    /// Whether the joint system uses bi-directional projection on our parser's trees.
     pub projection: bool,
 }
 
@@ -99,7 +99,11 @@ impl PairInfo {
             part("argument aligner", Some(&bridge.arguments)),
         ];
         let parts = parts.into_iter().flatten().collect();
-        Self { langs: bridge.langs.clone(), parts, projection: bridge.pull.projection.is_some() }
+        Self {
+            langs: bridge.langs.clone(),
+            parts,
+            projection: bridge.pulls[1].projection.is_some(),
+        }
     }
 }
 

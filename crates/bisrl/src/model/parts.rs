@@ -58,7 +58,7 @@ pub(crate) struct ViewWeights {
 
 impl Default for ViewWeights {
     fn default() -> Self {
-        Self { phrase: 1.0, dependency: 0.0, chunk: 0.0, bias: 0.5, accurate: [0.4, 0.7, 0.3] }
+        Self { phrase: 1.0, dependency: 0.0, chunk: 0.0, bias: 0.75, accurate: [0.5, 0.55, 0.2] }
     }
 }
 
@@ -69,7 +69,8 @@ pub(crate) struct Bridge {
     pub(crate) langs: [String; 2],
     pub(crate) words: Aligner,
     pub(crate) arguments: ArgumentAligner,
-    pub(crate) pull: Pull,
+    /// The pull between given trees, then where a tree is our parser's.
+    pub(crate) pulls: [Pull; 2],
 }
 
 /// How strongly each language pulls on the other.

@@ -8,7 +8,7 @@ use bisrl_joint::{Decoder, Objective};
 
 use super::projection;
 use super::views::Scores;
-use crate::model::Bridge;
+use crate::model::{Bridge, Pull};
 use crate::{Bdp, Error, Options, Solver, System};
 
 /// What aligned arguments with consistent roles gain under `zhuang`, beside their probabilities.
@@ -102,6 +102,7 @@ impl Frames {
 /// Two aligned sentences.
 pub(super) struct Together<'a> {
     pub(super) bridge: &'a Bridge,
+    pub(super) pull: &'a Pull,
     pub(super) options: &'a Options,
     pub(super) sentences: [&'a Sentence; 2],
     pub(super) alignment: &'a Alignment,
@@ -138,10 +139,10 @@ impl Together<'_> {
         scores: &mut [Scores; 2],
         at: [usize; 2],
     ) -> Result<Vec<Correspondence>, Error> {
-        let Self { bridge, options, sentences, alignment, evidence } = self;
+        let Self { bridge, pull, options, sentences, alignment, evidence } = self;
         let bdp = options.bdp.unwrap_or(match options.system {
             System::Yang => Bdp::Both,
-            System::Joint if bridge.pull.projection.is_some() => Bdp::Both,
+            System::Joint if pull.projection.is_some() => Bdp::Both,
             _ => Bdp::Off,
         });
         if options.system.is_yang() {
@@ -161,12 +162,11 @@ impl Together<'_> {
             return Ok(Vec::new());
         }
         if bdp != Bdp::Off {
-            let settings =
-                projection::settings(options, bdp, Some(bridge.pull.projection.unwrap_or(0.0)));
+            let settings = projection::settings(options, bdp, Some(pull.projection.unwrap_or(0.0)));
             projection::recover(*sentences, scores, at, alignment, &settings, LIKELY)?;
         }
         let [source, target] = [0, 1].map(|side| &scores[side].frames[at[side]]);
-        Ok(bridge.arguments.correspondences(source, target, evidence, &bridge.pull.rewards))
+        Ok(bridge.arguments.correspondences(source, target, evidence, &pull.rewards))
     }
 
     /// Decodes each pair of frames together, where the system does so, and links their arguments.

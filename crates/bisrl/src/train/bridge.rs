@@ -66,6 +66,6 @@ impl Training<'_> {
             None => ArgumentAligner::train(&example.collect::<Vec<_>>(), &Default::default())?,
         };
         let langs = [source.lang.clone(), target.lang.clone()];
-        Ok(Some(Bridge { langs, words, arguments, pull: Default::default() }))
+        Ok(Some(Bridge { langs, words, arguments, pulls: Default::default() }))
     }
 }

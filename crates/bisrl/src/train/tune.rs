@@ -106,7 +106,9 @@ impl Training<'_> {
                 self.tune_views(model, language, origin)?;
             }
         }
-        self.tune_pull(model)
+        [Origin::Given, Origin::Parsed]
+            .into_iter()
+            .try_for_each(|origin| self.tune_pull(model, origin))
     }
 
     fn tune_views(&self, model: &mut Contents, at: usize, origin: Origin) -> Result<(), Error> {
@@ -131,11 +133,11 @@ impl Training<'_> {
         }
         let place = as_place(move |model| &mut model.languages[at].weights[usize::from(parsed)]);
         let mut search = Search::<ViewWeights>::new(model, &place, &sets)?;
-        let biases = [0.25, 0.5, 0.75, 1.0, 1.25];
+        let biases = [0.5, 0.75, 1.0];
         search.try_each(&biases, MARGIN, |weights, bias| weights.bias = bias)?;
         if has_words {
             // A word view takes its share from the phrase view, and brings a bias of its own.
-            let grid: Vec<_> = [0.1, 0.2, 0.3]
+            let grid: Vec<_> = [0.1, 0.2]
                 .into_iter()
                 .flat_map(|share| [(share, 0.0), (share, 2.0 * share)])
                 .collect();
@@ -143,7 +145,7 @@ impl Training<'_> {
                 (weights.dependency, weights.phrase, weights.bias) =
                     (share, weights.phrase - share, weights.bias + bias);
             })?;
-            search.try_each(&grid[..4], WORTH, |weights, (share, bias)| {
+            search.try_each(&grid, WORTH, |weights, (share, bias)| {
                 (weights.chunk, weights.phrase, weights.bias) =
                     (share, weights.phrase - share, weights.bias + bias);
             })?;
@@ -153,7 +155,7 @@ impl Training<'_> {
         Ok(())
     }
 
-    fn tune_pull(&self, model: &mut Contents) -> Result<(), Error> {
+    fn tune_pull(&self, model: &mut Contents, origin: Origin) -> Result<(), Error> {
         let gold: Vec<_> =
             self.corpus.dev_pairs.iter().map(|labelled| labelled.pair.clone()).collect();
         if gold.is_empty()
@@ -162,13 +164,19 @@ impl Training<'_> {
         {
             return Ok(());
         }
-        let parses = model.languages.iter().all(|language| language.syntax.is_some());
-        let sets =
-            [HeldOut::new(model, gold, if parses { Origin::Parsed } else { Origin::Given })?];
-        let place = as_place(|model| &mut model.bridges[0].pull);
+        let parsed = origin == Origin::Parsed;
+        let possible = match parsed {
+            true => model.languages.iter().all(|language| language.syntax.is_some()),
+            false => gold.iter().flat_map(Pair::sides).all(|side| side.dependencies.is_some()),
+        };
+        if !possible {
+            return Ok(());
+        }
+        let sets = [HeldOut::new(model, gold, origin)?];
+        let place = as_place(|model| &mut model.bridges[0].pulls[usize::from(parsed)]);
         let mut search = Search::<Pull>::new(model, &place, &sets)?;
         for _ in 0..2 {
-            search.try_each(&[1.0, 2.0, 3.0, 4.0, 6.0], MARGIN, |pull, value| {
+            search.try_each(&[1.5, 2.0, 3.0, 4.5, 6.0], MARGIN, |pull, value| {
                 pull.rewards.overlap = value
             })?;
             search.try_each(&[0.3, 0.7, 1.0, 1.5], MARGIN, |pull, value| {
@@ -179,7 +187,7 @@ impl Training<'_> {
             })?;
         }
         search.try_each(&[0.03, 0.01, 0.001], WORTH, |pull, tau| pull.projection = Some(tau))?;
-        tracing::info!(f1 = search.best, pull = ?place(search.model), "tuned the languages' pull");
+        tracing::info!(?origin, f1 = search.best, pull = ?place(search.model), "tuned the languages' pull");
         Ok(())
     }
 }

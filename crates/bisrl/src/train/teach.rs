@@ -1,0 +1,87 @@
+//! The accurate mode teaches the fast labellers, on the unlabelled pairs.
+
+use bisrl_core::{Frame, Link, Pair, Sentence};
+use bisrl_neural::Encoder;
+use bisrl_phrase_srl::{Example, Origin};
+use rayon::prelude::*;
+
+use super::Training;
+use super::language::Material;
+use crate::model::Contents;
+use crate::pipeline::{Pipeline, Stage};
+use crate::{Error, Options};
+
+/// A pair with fewer characters teaches little for the time that it takes.
+const MIN_CHARACTERS: usize = 60;
+/// Two frames agree if this share of their arguments are linked, with consistent roles.
+const AGREEMENT: f32 = 0.5;
+/// How much a model-labelled sentence counts beside a treebank's.
+const WEIGHT: f32 = 0.7;
+
+fn agree(link: &Link, source: &Frame, target: &Frame) -> bool {
+    let consistent = link.arguments.iter().filter(|pair| pair.consistent).count();
+    consistent > 0
+        && 2.0 * consistent as f32
+            >= AGREEMENT * (source.arguments.len() + target.arguments.len()) as f32
+}
+
+/// Both sides of a labelled pair, with only the frames on which they agree.
+fn agreed(pair: Pair) -> Option<[Sentence; 2]> {
+    let Pair { mut source, target, links, .. } = pair;
+    let mut target = target?;
+    let frames =
+        links.iter().map(|link| (link, &source.frames[link.source], &target.frames[link.target]));
+    let kept = frames.filter(|(link, source, target)| agree(link, source, target));
+    let (source_frames, mut target_frames): (Vec<_>, Vec<_>) =
+        kept.map(|(_, s, t)| (s.clone(), t.clone())).unzip();
+    target_frames.sort_by_key(|frame| frame.predicate);
+    (source.frames, target.frames) = (source_frames, target_frames);
+    (!source.frames.is_empty()).then_some([source, target])
+}
+
+impl Training<'_> {
+    /// Labels the unlabelled pairs accurately, and trains the phrase labellers again with the
+    /// model-labelled frames on which the two languages agree.
+    pub(super) fn teach(
+        &self,
+        model: &mut Contents,
+        materials: &[Material],
+        encoder: &Encoder,
+    ) -> Result<(), Error> {
+        let options = Options::default();
+        let teacher = Pipeline { encoder: Some(encoder), ..Pipeline::new(model, &options) };
+        let long = |pair: &&Pair| {
+            pair.sides().map(|side| side.text.chars().count()).sum::<usize>() >= MIN_CHARACTERS
+        };
+        let label = |pair: &Pair| match teacher.run(pair.clone(), Stage::Frames) {
+            Ok((labelled, _)) => Ok(agreed(labelled)),
+            Err(Error::TooLong { .. } | Error::Swapped { .. } | Error::WrongScript(_)) => Ok(None),
+            Err(error) => Err(error),
+        };
+        let taught = self
+            .corpus
+            .unlabelled
+            .par_iter()
+            .filter(long)
+            .map(label)
+            .collect::<Result<Vec<_>, _>>()?;
+        let taught: Vec<_> = taught.into_iter().flatten().collect();
+        let frames: usize = taught.iter().map(|[source, _]| source.frames.len()).sum();
+        tracing::info!(pairs = taught.len(), frames, "model-labelled the unlabelled pairs");
+        model.languages.par_iter_mut().zip(materials).enumerate().try_for_each(
+            |(side, (language, material))| {
+                let example = |sentence| {
+                    let mut example = Example::new(sentence, Origin::Parsed);
+                    (example.weight, example.treebank) = (WEIGHT, None);
+                    example
+                };
+                if let Some(phrases) = &mut language.phrases {
+                    let examples: Vec<_> =
+                        taught.iter().map(|sides| example(&sides[side])).collect();
+                    phrases.labeller = material.retrain(&examples, &language.rolesets)?;
+                }
+                Ok(())
+            },
+        )
+    }
+}
