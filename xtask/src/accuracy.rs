@@ -65,12 +65,7 @@ const PUD: &[Run] = &[
     ("gold trees, given predicates", Given::Trees, System::Joint, &["span", "links"]),
     ("gold trees, given predicates, mono", Given::Trees, System::Mono, &["span", "links"]),
     ("gold trees", Given::TreesAlone, System::Joint, &["predicates"]),
-    (
-        "gold words, given predicates",
-        Given::Words,
-        System::Joint,
-        &["span", "paired", "links", "las"],
-    ),
+    ("gold words, given predicates", Given::Words, System::Joint, &["span", "paired", "links"]),
     (
         "gold words, given predicates, mono",
         Given::Words,

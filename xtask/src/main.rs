@@ -1,7 +1,10 @@
 //! The project's chores, run as `cargo xtask`.
 
 mod accuracy;
+mod bench;
 mod data;
+mod markdown;
+mod reproduce;
 mod train_default;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +18,10 @@ enum Task {
     TrainDefault(train_default::Arguments),
     /// Measure a model on the open data, or check it against the floors
     Accuracy(accuracy::Arguments),
+    /// Run the experiments of both papers, and write their tables and figures
+    ReproduceTables(Box<reproduce::Arguments>),
+    /// Time bisrl beside its peers
+    Bench(bench::Arguments),
 }
 
 /// A path from the root of the repository.
@@ -33,5 +40,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::TrainDefault(arguments) => train_default::run(&arguments),
         Task::Accuracy(arguments) => accuracy::run(&arguments),
+        Task::ReproduceTables(arguments) => reproduce::run(&arguments),
+        Task::Bench(arguments) => bench::run(&arguments),
     }
 }

@@ -20,6 +20,10 @@ pub(crate) struct Arguments {
     /// Where to write the model
     #[arg(short, long, value_name = "FILE", default_value_os_t = crate::embedded_model())]
     output: PathBuf,
+    /// Leave out the accurate mode's teaching, which needs the encoder
+    #[cfg(feature = "accurate")]
+    #[arg(long)]
+    untaught: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
@@ -27,6 +31,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let mut options = TrainOptions::default();
     options.credits =
         std::fs::read_to_string(crate::in_repository("crates/bisrl-model-zh-en/CREDITS.md"))?;
+    #[cfg(feature = "accurate")]
+    if !arguments.untaught {
+        options.teacher = Some(std::sync::Arc::new(bisrl::Encoder::from_hub(&Default::default())?));
+    }
     let bar = ProgressBar::no_length();
     let model = bisrl::train(&corpus, &options, |progress| {
         bar.set_length(progress.total as u64);

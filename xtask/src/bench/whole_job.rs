@@ -1,0 +1,78 @@
+//! The program from raw text, and the encoder.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+use super::process::finish;
+use super::{Bench, Figures, median};
+
+pub(super) fn against_spacy(bench: &mut Bench) -> Result<()> {
+    let input = bench.arguments.data.path("parallel/ntrex.tsv");
+    let spacy = bench.peer("spacy", &input)?;
+    let ours = median(5, || finish(&mut bench.bisrl(&[&"label", &input, &"--threads", &"1"])))?;
+    let work =
+        format!("The whole job on {} words, one thread, start included", spacy.get("words")?);
+    bench.record(&work, "spaCy, tagging and parsing alone", ours, spacy.get("seconds")?);
+
+    let mut running = Vec::new();
+    let start = median(9, || {
+        let mut child =
+            bench.bisrl(&[&"label", &"-"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        child
+            .stdin
+            .as_mut()
+            .context("no pipe")?
+            .write_all("猫吃了鱼。\tThe cat ate the fish.\n".as_bytes())?;
+        let mut record = String::new();
+        BufReader::new(child.stdout.as_mut().context("no pipe")?).read_line(&mut record)?;
+        ensure!(record.contains("eat.01"), "the first record is {record}");
+        running.push(child);
+        Ok(())
+    })?;
+    running.into_iter().try_for_each(|mut child| child.wait().map(drop))?;
+    bench.record(
+        "From start to the first record",
+        "Loading spaCy's two pipelines",
+        start,
+        spacy.get("load")?,
+    );
+    Ok(())
+}
+
+pub(super) fn threads(bench: &mut Bench) -> Result<()> {
+    let input = bench.scratch.path().join("threads.tsv");
+    std::fs::write(
+        &input,
+        std::fs::read(bench.arguments.data.path("parallel/ntrex.tsv"))?.repeat(4),
+    )?;
+    let time = |threads| {
+        median(3, || finish(&mut bench.bisrl(&[&"label", &input, &"--threads", &threads])))
+    };
+    let (two, one) = (time("2")?, time("1")?);
+    bench.record("The whole job on two threads", "One thread", two, one);
+    Ok(())
+}
+
+pub(super) fn encoder(bench: &mut Bench) -> Result<()> {
+    let program =
+        super::build(&["--package", "bisrl-neural", "--example", "scores"], "examples/scores")?;
+    let mut python = Command::new(&bench.arguments.python);
+    python.current_dir(crate::in_repository("training")).args([
+        "-m",
+        "bisrl_train.compare",
+        "--time",
+    ]);
+    for lang in crate::data::LANGS {
+        let path =
+            std::path::absolute(bench.arguments.data.path(&format!("pud/dev.{lang}.conllu")))?;
+        python.arg(format!("{lang}={}", path.display()));
+    }
+    python.arg("--heads").arg(crate::in_repository("crates/bisrl-neural/heads/zh-en.safetensors"));
+    let figures = Figures::from(python.arg("--program").arg(program))?;
+    let theirs = 1.0 / figures.get("torch_single_speed")?.max(figures.get("torch_batched_speed")?);
+    let (work, peer) = ("The encoder on a sentence, one thread", "PyTorch, 32-bit, batched or not");
+    bench.record(work, peer, theirs / figures.get("ratio")?, theirs);
+    Ok(())
+}
