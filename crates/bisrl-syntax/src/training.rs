@@ -17,6 +17,9 @@ use crate::{Error, Resources, Syntax, TrainOptions, clusters};
 
 /// Neighbouring sentences share names and topics, so runs of up to this many share a fold.
 const LONGEST_RUN: usize = 25;
+/// With fewer sentences than this, jackknifed tags are mostly wrong, so the parser learns from
+/// the treebank's own.
+const FEWEST_FOR_GUESSED_TAGS: usize = 50;
 
 impl Syntax {
     /// Trains a model. A sentence that is listed twice counts twice, and each teaches whichever of
@@ -66,6 +69,8 @@ struct Tagged {
     tagging: Tagging,
     folds: Folds,
     sentences: Vec<Sentence>,
+    /// A very small treebank with its own tags.
+    gold: Option<Vec<Sentence>>,
 }
 
 impl Tagged {
@@ -90,19 +95,21 @@ impl Tagged {
             let tagger = Tagger::train(&tokens, tagset, lexicon, profile.spaced, options);
             Tagging { tagger, lemmatizer: Lemmatizer::train(tokens.iter().copied().flatten()) }
         });
+        sentences.iter_mut().for_each(|sentence| vocabulary.describe(&mut sentence.tokens));
+        let gold = (sentences.len() < FEWEST_FOR_GUESSED_TAGS).then(|| sentences.clone());
         sentences.par_iter_mut().zip(&folds.of).for_each(|(sentence, &fold)| {
             for token in &mut sentence.tokens {
                 (token.upos, token.xpos, token.lemma) = Default::default();
             }
-            vocabulary.describe(&mut sentence.tokens);
             taggings[fold].tag(&mut sentence.tokens, &vocabulary);
         });
-        Ok(Self { vocabulary, tokenizer, tagging, folds, sentences })
+        Ok(Self { vocabulary, tokenizer, tagging, folds, sentences, gold })
     }
 
     fn parser(&self, held_out: Option<usize>, options: &TrainOptions) -> Parser {
         tracing::info!(lang = self.vocabulary.lang, held_out, "training a parser");
-        let treebank: Vec<_> = self.folds.without(held_out, &self.sentences).collect();
+        let sentences = self.gold.as_ref().unwrap_or(&self.sentences);
+        let treebank: Vec<_> = self.folds.without(held_out, sentences).collect();
         let epochs = if held_out.is_some() { options.epochs.div_ceil(2) } else { options.epochs };
         Parser::train(&treebank, &self.vocabulary, &TrainOptions { epochs, ..options.clone() })
     }
