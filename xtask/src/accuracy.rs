@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use bisrl::{Labeler, Model, Options, Pair, Predicates, System, Use};
-use bisrl_eval::{Metrics, Report};
+use bisrl::{Labeler, Model, Options, Pair, Predicates, System, Use, View};
+use bisrl_eval::{Metrics, Report, Tally};
 use rayon::prelude::*;
 
 use crate::data::{Data, alone};
@@ -44,56 +44,99 @@ enum Given {
     Text,
 }
 
-/// One run: its name, what it is given, its system, and the measures that it reports.
-type Run = (&'static str, Given, System, &'static [&'static str]);
+/// Who labels.
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    Fast(System),
+    /// `joint` with the phrase view alone.
+    Phrases,
+    Accurate(System),
+    /// `mono` with the encoder's view alone.
+    Encoder,
+}
+
+/// A run, and the measures that it reports. `recall` is that of the candidates' spans.
+type Run = (Given, Method, &'static [&'static str]);
+
+const JOINT: Method = Method::Fast(System::Joint);
+const MONO: Method = Method::Fast(System::Mono);
 
 const TREEBANK: &[Run] = &[
-    ("gold trees, given predicates", Given::Trees, System::Joint, &["span"]),
-    (
-        "gold words, given predicates",
-        Given::Words,
-        System::Joint,
-        &["span", "head", "senses", "upos", "las"],
-    ),
-    ("gold words, given predicates, luo", Given::Words, System::Luo, &["head", "senses"]),
-    ("gold words, given predicates, luo-dep", Given::Words, System::LuoDep, &["head"]),
-    ("gold words, given predicates, luo-chunk", Given::Words, System::LuoChunk, &["head"]),
-    ("raw text", Given::Text, System::Joint, &["strict", "predicates", "words"]),
+    (Given::Trees, JOINT, &["span", "senses"]),
+    (Given::Words, JOINT, &["span", "recall", "senses", "upos", "las"]),
+    (Given::Words, Method::Fast(System::Luo), &["head", "senses"]),
+    (Given::Words, Method::Fast(System::LuoDep), &["head"]),
+    (Given::Words, Method::Fast(System::LuoChunk), &["head"]),
+    (Given::Text, JOINT, &["strict", "predicates", "words"]),
 ];
 
 const PUD: &[Run] = &[
-    ("gold trees, given predicates", Given::Trees, System::Joint, &["span", "links"]),
-    ("gold trees, given predicates, mono", Given::Trees, System::Mono, &["span", "links"]),
-    ("gold trees", Given::TreesAlone, System::Joint, &["predicates"]),
-    ("gold words, given predicates", Given::Words, System::Joint, &["span", "paired", "links"]),
-    (
-        "gold words, given predicates, mono",
-        Given::Words,
-        System::Mono,
-        &["span", "paired", "links"],
-    ),
-    ("raw text", Given::Text, System::Joint, &["strict", "links", "predicates", "words"]),
-    ("raw text, mono", Given::Text, System::Mono, &["strict", "links"]),
+    (Given::Trees, JOINT, &["span", "links"]),
+    (Given::Trees, MONO, &["span", "links"]),
+    (Given::TreesAlone, JOINT, &["predicates"]),
+    (Given::Words, JOINT, &["span", "recall", "paired", "links"]),
+    (Given::Words, MONO, &["span", "paired", "links"]),
+    (Given::Text, JOINT, &["strict", "links", "predicates", "words"]),
+    (Given::Text, Method::Phrases, &["strict", "links"]),
+    (Given::Text, MONO, &["strict", "links"]),
+    (Given::Text, Method::Accurate(System::Joint), &["strict", "links", "predicates", "words"]),
+    (Given::Text, Method::Accurate(System::Mono), &["strict", "links"]),
+    (Given::Text, Method::Encoder, &["strict", "links"]),
 ];
 
-const CONSTITUENTS: &[Run] =
-    &[("gold trees, given predicates", Given::Trees, System::Joint, &["conll2005"])];
+const CONSTITUENTS: &[Run] = &[(Given::Trees, JOINT, &["conll2005"])];
 
 /// Labels pairs on all threads.
 pub(crate) fn label_all(labeler: &Labeler, pairs: &[Pair]) -> Result<Vec<Pair>> {
     Ok(pairs.par_iter().map(|pair| labeler.label_pair(pair.clone())).collect::<Result<_, _>>()?)
 }
 
-fn options(given: Given, system: System) -> Options {
-    let mut options = Options::default();
-    options.system = system;
-    (options.keep, options.predicates) = match given {
-        Given::Trees => ([None; 2], Predicates::Given),
-        Given::TreesAlone => ([None; 2], Predicates::Auto),
-        Given::Words => ([Some(Use::Tokens); 2], Predicates::Given),
-        Given::Text => ([Some(Use::Text); 2], Predicates::Auto),
+/// A run's name and labeller.
+fn labeler(model: &Arc<Model>, given: Given, method: Method) -> Result<(String, Labeler)> {
+    let (input, keep, predicates) = match given {
+        Given::Trees => ("gold trees, given predicates", None, Predicates::Given),
+        Given::TreesAlone => ("gold trees", None, Predicates::Auto),
+        Given::Words => ("gold words, given predicates", Some(Use::Tokens), Predicates::Given),
+        Given::Text => ("raw text", Some(Use::Text), Predicates::Auto),
     };
-    options
+    let (remark, system, without) = match method {
+        Method::Fast(system) => ("", system, vec![]),
+        Method::Phrases => {
+            (", phrase view alone", System::Joint, vec![View::Dependency, View::Chunk])
+        }
+        Method::Accurate(system) => (", accurate", system, vec![]),
+        Method::Encoder => {
+            (", encoder alone", System::Mono, vec![View::Phrase, View::Dependency, View::Chunk])
+        }
+    };
+    let mut options = Options::default();
+    (options.keep, options.predicates) = ([keep; 2], predicates);
+    (options.system, options.without) = (system, without);
+    let labeler = Labeler::with_model(model.clone(), options)?;
+    let labeler = if method.is_slow() { accurate(labeler)? } else { labeler };
+    Ok((format!("{input}, {system}{remark}"), labeler))
+}
+
+impl Method {
+    fn is_slow(self) -> bool {
+        matches!(self, Self::Accurate(_) | Self::Encoder)
+    }
+}
+
+/// The percentage of one side's gold arguments of verbs whose spans are among the candidates.
+fn recall(labeler: &Labeler, gold: &[Pair], side: usize) -> Result<f64> {
+    let tally = |pair: &Pair| {
+        let scored = labeler.score(pair.clone())?;
+        let frames = scored.sides().nth(side).and_then(|side| side.scores.as_deref());
+        let found = frames
+            .into_iter()
+            .flatten()
+            .flat_map(|f| f.candidates.iter().map(|c| (f.predicate, c.span)));
+        let sentence = pair.sides().nth(side).context("no such side")?;
+        let verbal = sentence.frames.iter().filter(|frame| sentence.is_verbal(frame.predicate));
+        Ok(Tally::of(found, verbal.flat_map(|f| f.arguments.iter().map(|a| (f.predicate, a.span)))))
+    };
+    Ok(gold.par_iter().map(tally).sum::<Result<Tally>>()?.recall())
 }
 
 #[cfg(feature = "accurate")]
@@ -118,37 +161,33 @@ fn measure(arguments: &Arguments) -> Result<Vec<(String, f64)>> {
     ];
     let mut figures = Vec::new();
     for (set, gold, runs) in &sets {
-        let paired = *set == "pud";
-        let again = runs.iter().filter(|run| arguments.accurate && matches!(run.1, Given::Text));
-        for (&(name, given, system, measures), slow) in
-            runs.iter().map(|run| (run, false)).chain(again.map(|run| (run, true)))
+        let links = (*set == "pud").then_some(&links);
+        let langs: Vec<_> =
+            gold.iter().take(1).flat_map(Pair::sides).map(|side| &side.lang).collect();
+        for &(given, method, measures) in
+            runs.iter().filter(|run| arguments.accurate || !run.1.is_slow())
         {
-            let labeler = Labeler::with_model(model.clone(), options(given, system))?;
-            let labeler = if slow { accurate(labeler)? } else { labeler };
-            let input = if paired && matches!(given, Given::Trees) { &aligned } else { gold };
-            let report = Report::new(Metrics::ALL).add_all(
-                &label_all(&labeler, input)?,
-                gold,
-                paired.then_some(&links),
-            )?;
-            let run = format!("{set}, {name}{}", if slow { ", accurate" } else { "" });
-            for &measure in measures {
-                if measure == "links" {
-                    figures.push((format!("{run}: links"), report.f1(measure)));
-                    continue;
-                }
-                for (side, sentence) in ["source", "target"]
-                    .into_iter()
-                    .zip(gold.first().into_iter().flat_map(Pair::sides))
-                {
-                    // Chinese senses are not labelled.
-                    if (measure, sentence.lang.as_str()) != ("senses", "zh") {
-                        figures.push((
-                            format!("{run}: {} {measure}", sentence.lang),
-                            report.f1(&format!("{side}.{measure}")),
-                        ));
+            let (run, labeler) = labeler(&model, given, method)?;
+            let input =
+                if links.is_some() && matches!(given, Given::Trees) { &aligned } else { gold };
+            let report =
+                Report::new(Metrics::ALL).add_all(&label_all(&labeler, input)?, gold, links)?;
+            for (&measure, (side, lang)) in
+                measures.iter().flat_map(|m| langs.iter().enumerate().map(move |side| (m, side)))
+            {
+                let figure = match (measure, lang.as_str()) {
+                    // Chinese senses are not labelled, and links belong to neither side.
+                    ("senses" | "links", "zh") => continue,
+                    ("links", _) => (measure.to_owned(), report.f1(measure)),
+                    ("recall", _) => {
+                        (format!("{lang} candidate recall"), recall(&labeler, gold, side)?)
                     }
-                }
+                    _ => (
+                        format!("{lang} {measure}"),
+                        report.f1(&format!("{}.{measure}", ["source", "target"][side])),
+                    ),
+                };
+                figures.push((format!("{set}, {run}: {}", figure.0), figure.1));
             }
         }
     }

@@ -70,3 +70,13 @@ impl Data {
 pub(crate) fn alone(sentences: Vec<Sentence>) -> Vec<Pair> {
     sentences.into_iter().map(|sentence| Pair::new("", sentence, None)).collect()
 }
+
+/// Keeps the frames of verbs and copulas alone, which are what the default model and the papers label.
+pub(crate) fn verbal(mut sentences: Vec<Sentence>) -> Vec<Sentence> {
+    for sentence in &mut sentences {
+        let frames = std::mem::take(&mut sentence.frames);
+        sentence.frames =
+            frames.into_iter().filter(|frame| sentence.is_verbal(frame.predicate)).collect();
+    }
+    sentences
+}

@@ -9,7 +9,7 @@ use bisrl::{Corpus, LanguageData, ListedWord, TrainOptions};
 use bisrl_syntax::{glossed_words, learn_variants};
 use indicatif::ProgressBar;
 
-use crate::data::{Data, LANGS};
+use crate::data::{Data, LANGS, verbal};
 
 const PARALLEL: [&str; 5] = ["flores", "ntrex", "tatoeba", "tico19", "xquad"];
 
@@ -50,7 +50,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
 pub(crate) fn corpus(data: &Data) -> Result<Corpus> {
     let [mut chinese, mut english] = LANGS.map(LanguageData::new);
     for language in [&mut chinese, &mut english] {
-        language.treebank = data.treebank(&language.lang, "train")?;
+        language.treebank = verbal(data.treebank(&language.lang, "train")?);
         language.dev = data.treebank(&language.lang, "dev")?;
     }
     english.treebank.extend(data.constituents("train")?);
@@ -92,5 +92,8 @@ fn jieba_words() -> Result<Vec<ListedWord>> {
     let path = PathBuf::from(manifest.context("cargo does not list jieba-rs")?)
         .with_file_name("src/data/dict.txt");
     let words = Input::open(path, Default::default())?.words()?;
-    Ok(words.into_iter().map(|entry| ListedWord::new(entry.word, entry.tag, entry.count)).collect())
+    // Long, rare compounds take much room, and the treebanks split them anyway.
+    let useful =
+        words.into_iter().filter(|entry| entry.count > 3 || entry.word.chars().count() < 4);
+    Ok(useful.map(|entry| ListedWord::new(entry.word, entry.tag, entry.count)).collect())
 }

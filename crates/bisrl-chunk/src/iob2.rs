@@ -26,9 +26,9 @@ pub fn from_iob2(sentence: &Sentence, tags: &[impl AsRef<str>]) -> Result<Vec<Ch
 pub fn to_iob2(chunks: &[Chunk], words: usize) -> Vec<String> {
     let mut tags = vec!["O".to_owned(); words];
     for chunk in chunks {
-        for word in chunk.span.start..chunk.span.end.min(words) {
+        for (word, tag) in tags.iter_mut().enumerate().take(chunk.span.end).skip(chunk.span.start) {
             let place = if word == chunk.span.start { 'B' } else { 'I' };
-            tags[word] = format!("{place}-{}", chunk.kind);
+            *tag = format!("{place}-{}", chunk.kind);
         }
     }
     tags

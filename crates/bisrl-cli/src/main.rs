@@ -20,6 +20,10 @@ use crate::label::Files;
 use crate::method::{Method, ModelArgs};
 use crate::report::{Reporter, Style};
 
+/// Labelling makes many small allocations, and its tables gain from large pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Bilingual semantic role labelling: who did what to whom in a sentence and its translation.
 #[derive(Parser)]
 #[command(name = "bisrl", version)]

@@ -3,9 +3,9 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use hf_hub::api::sync::{ApiBuilder, ApiError};
-use hf_hub::{Cache, Repo, RepoType};
+use indicatif::{ProgressBar, ProgressStyle};
 use ring::digest::{Context, SHA256};
 
 use crate::Error;
@@ -16,9 +16,16 @@ pub(crate) const TOKENIZER: &str = "tokenizer.json";
 pub(crate) const WEIGHTS: &str = "model.safetensors";
 pub(crate) const FILES: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
 
+/// How long the hub may stay silent.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// The Hugging Face hub, and its usual cache.
+///
+/// The heads pin each file's revision and checksum, so a download is one plain request. The hub's
+/// own Rust client needs headers that mirrors do not always send.
 pub(crate) struct Hub {
-    pub(crate) cache: Cache,
-    pub(crate) endpoint: Option<String>,
+    pub(crate) cache: PathBuf,
+    pub(crate) endpoint: String,
     pub(crate) offline: bool,
     pub(crate) quiet: bool,
 }
@@ -26,58 +33,75 @@ pub(crate) struct Hub {
 impl Hub {
     pub(crate) fn from_env(quiet: bool) -> Self {
         let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-        let cache = variable("HF_HUB_CACHE").map_or_else(Cache::from_env, |p| Cache::new(p.into()));
+        let folder = |name| variable(name).map(PathBuf::from);
+        let caches = folder("XDG_CACHE_HOME")
+            .unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".cache"));
+        let home = folder("HF_HOME").unwrap_or_else(|| caches.join("huggingface"));
+        let cache = folder("HF_HUB_CACHE").unwrap_or_else(|| home.join("hub"));
+        let endpoint = variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
         let offline = variable("HF_HUB_OFFLINE")
             .is_some_and(|value| ["1", "on", "yes", "true"].contains(&&*value.to_lowercase()));
-        Self { cache, endpoint: variable("HF_ENDPOINT"), offline, quiet }
+        Self { cache, endpoint, offline, quiet }
     }
 
     /// Returns the cache's folder for the encoder, once its files are there and verified.
     pub(crate) fn fetch(&self, about: &About) -> Result<PathBuf, Error> {
-        let name = about.encoder.as_ref().ok_or(Error::Unnamed)?;
-        let repo = Repo::with_revision(name.clone(), RepoType::Model, about.revision.clone());
-        let root = self.cache.path().join(repo.folder_name());
-        let folder = root.join("snapshots").join(&about.revision);
+        let (name, revision) = (about.encoder.as_ref().ok_or(Error::Unnamed)?, &about.revision);
+        let failed = |cause: String| Error::Download { name: name.clone(), cause };
+        if name.contains('\\') || !revision.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return Err(failed("the heads name no revision of a model on the hub".into()));
+        }
+        let root = self.cache.join(format!("models--{}", name.replace('/', "--")));
+        let folder = root.join("snapshots").join(revision);
         for file in FILES {
-            let failed = |cause: &dyn std::fmt::Display| Error::Download {
-                name: name.clone(),
-                cause: format!("{file}: {cause}"),
-            };
             if folder.join(file).exists() {
                 verify(&folder, file, about)?;
             } else if self.offline {
-                return Err(failed(&"it is not in the cache, and HF_HUB_OFFLINE is set"));
+                return Err(failed(format!(
+                    "{file} is not in the cache, and HF_HUB_OFFLINE is set"
+                )));
             } else {
-                let path = self.download(&repo, file, &root).map_err(|error| failed(&error))?;
-                if verify(&folder, file, about).is_err() {
-                    // The cache holds a link to the data.
-                    let _ = fs::canonicalize(&path).and_then(fs::remove_file);
-                    let _ = fs::remove_file(path);
-                    return Err(failed(&"what arrived has the wrong checksum"));
-                }
+                let url = format!(
+                    "{}/{name}/resolve/{revision}/{file}",
+                    self.endpoint.trim_end_matches('/')
+                );
+                self.download(&url, &folder, file, about)
+                    .map_err(|error| failed(format!("{file}: {error}")))?;
             }
         }
         Ok(folder)
     }
 
-    fn download(&self, repo: &Repo, file: &str, root: &Path) -> Result<PathBuf, ApiError> {
-        let mut builder = ApiBuilder::from_cache(self.cache.clone()).with_progress(!self.quiet);
-        if let Some(endpoint) = &self.endpoint {
-            builder = builder.with_endpoint(endpoint.trim_end_matches('/').to_owned());
-        }
-        builder.build()?.repo(repo.clone()).download(file).inspect_err(|_| discard_partial(root))
-    }
-}
-
-/// Removes the unfinished downloads that no other process is working on.
-fn discard_partial(root: &Path) {
-    let paths = fs::read_dir(root.join("blobs")).into_iter().flatten().flatten().map(|e| e.path());
-    for path in paths.filter(|path| path.extension().is_some_and(|end| end == "part")) {
-        if let Ok(lock) = File::open(path.with_extension("lock"))
-            && lock.try_lock().is_ok()
+    /// The file gets its name only once it is whole and right.
+    fn download(
+        &self,
+        url: &str,
+        folder: &Path,
+        file: &str,
+        about: &About,
+    ) -> Result<(), Box<dyn std::error::Error>> {
+        let agent = ureq::builder().try_proxy_from_env(true).timeout_read(PATIENCE).build();
+        let response = agent.get(url).call()?;
+        let bar = if self.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
+        bar.set_style(ProgressStyle::with_template(
+            "{msg} {wide_bar} {bytes}/{total_bytes} {eta}",
+        )?);
+        bar.set_message(file.to_owned());
+        if let Some(length) =
+            response.header("Content-Length").and_then(|length| length.parse().ok())
         {
-            let _ = fs::remove_file(path);
+            bar.set_length(length);
         }
+        fs::create_dir_all(folder)?;
+        let mut partial =
+            tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        io::copy(&mut bar.wrap_read(response.into_reader()), &mut partial)?;
+        bar.finish_and_clear();
+        if about.checksums.get(file) != Some(&checksum(partial.path())?) {
+            return Err("what arrived has the wrong checksum".into());
+        }
+        partial.persist(folder.join(file))?;
+        Ok(())
     }
 }
 

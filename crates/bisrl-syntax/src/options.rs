@@ -29,6 +29,9 @@ pub struct Resources {
     pub word_lists: Vec<Vec<ListedWord>>,
     /// Lines of raw text, from which words are clustered.
     pub unlabelled: Vec<String>,
+    /// More sentences with normalised words and nothing else, which teach the segmenter of a
+    /// language without spaces.
+    pub segmented: Vec<bisrl_core::Sentence>,
     /// The spelling that the models see.
     pub normalizer: Normalizer,
 }

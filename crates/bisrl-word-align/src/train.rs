@@ -40,11 +40,13 @@ impl Default for TrainOptions {
     }
 }
 
+/// Two words' keys, their tags, and the expected count of their link.
+type ExpectedLink = ((u32, u32), (usize, usize), f32);
+
 /// What one pair adds to the counts.
 #[derive(Default)]
 struct Expected {
-    /// The two words' keys, their tags, and the expected count of their link.
-    links: Vec<((u32, u32), (usize, usize), f32)>,
+    links: Vec<ExpectedLink>,
     jumps: [JumpCounts; 2],
 }
 

@@ -84,7 +84,13 @@ impl Labeler {
     /// If a side is too long, malformed or in another script than its language's; if it lacks
     /// what the options say to keep; or if the model lacks a part that it needs.
     pub fn label_pair(&self, pair: Pair) -> Result<Pair, Error> {
-        Ok(self.run(pair, Stage::Frames)?.0)
+        Ok(self.pipeline().run(pair, Stage::Frames)?.0)
+    }
+
+    /// [`label_pair`](Self::label_pair) for each of some pairs, on this thread. A few dozen at a
+    /// time go faster than one by one, with the same results.
+    pub fn label_batch(&self, pairs: Vec<Pair>) -> Vec<Result<Pair, Error>> {
+        self.run_all(pairs, Stage::Frames)
     }
 
     /// Stops before decoding: gives each side its [`scores`](Sentence::scores).
@@ -92,7 +98,7 @@ impl Labeler {
     /// # Errors
     /// As for [`label_pair`](Self::label_pair).
     pub fn score(&self, pair: Pair) -> Result<Pair, Error> {
-        Ok(self.run(pair, Stage::Scores)?.0)
+        Ok(self.pipeline().run(pair, Stage::Scores)?.0)
     }
 
     /// Gives each side its words, tags, lemmas and dependency tree.
@@ -100,7 +106,7 @@ impl Labeler {
     /// # Errors
     /// As for [`label_pair`](Self::label_pair).
     pub fn parse(&self, pair: Pair) -> Result<Pair, Error> {
-        Ok(self.run(pair, Stage::Trees)?.0)
+        Ok(self.pipeline().run(pair, Stage::Trees)?.0)
     }
 
     /// Gives each side its words, and the pair its word alignment.
@@ -108,7 +114,7 @@ impl Labeler {
     /// # Errors
     /// As for [`label_pair`](Self::label_pair).
     pub fn align(&self, pair: Pair) -> Result<Pair, Error> {
-        Ok(self.run(pair, Stage::Alignment)?.0)
+        Ok(self.pipeline().run(pair, Stage::Alignment)?.0)
     }
 
     /// The chunks of a sentence's words, as the chunk view sees them.
@@ -127,14 +133,18 @@ impl Labeler {
     /// # Errors
     /// As for [`label_pair`](Self::label_pair).
     pub fn problems(&self, pair: Pair) -> Result<Vec<Problem>, Error> {
-        Ok(self.run(pair, Stage::Problems)?.1)
+        Ok(self.pipeline().run(pair, Stage::Problems)?.1)
     }
 
-    fn run(&self, pair: Pair, stage: Stage) -> Result<(Pair, Vec<Problem>), Error> {
+    fn pipeline(&self) -> Pipeline<'_> {
         let pipeline = Pipeline::new(&self.model.0, &self.options);
         #[cfg(feature = "accurate")]
         let pipeline = Pipeline { encoder: self.encoder.as_deref(), ..pipeline };
-        pipeline.run(pair, stage)
+        pipeline
+    }
+
+    pub(crate) fn run_all(&self, pairs: Vec<Pair>, stage: Stage) -> Vec<Result<Pair, Error>> {
+        self.pipeline().run_all(pairs, stage).into_iter().map(|result| Ok(result?.0)).collect()
     }
 }
 

@@ -178,6 +178,16 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The options for a pair whose sides have been exchanged.
+    pub(crate) fn reversed(&self) -> Self {
+        let bdp = self.bdp.map(|bdp| match bdp {
+            Bdp::ToSource => Bdp::ToTarget,
+            Bdp::ToTarget => Bdp::ToSource,
+            both_or_off => both_or_off,
+        });
+        Self { keep: [self.keep[1], self.keep[0]], bdp, ..self.clone() }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         let require = |holds: bool, rule| if holds { Ok(()) } else { Err(Error::BadOption(rule)) };
         require((0.0..=100.0).contains(&self.agreement), "agreement must be from 0 to 100")?;

@@ -12,11 +12,13 @@ use std::time::{Duration, Instant};
 
 use bisrl_io::{Buffers, Gauge, OutputFormat, Reader, Writer};
 
-pub use self::ordered::map_in_order;
 use self::output::Output;
 pub use self::output::check_output;
 pub use self::task::Task;
 use self::task::{Rendered, Worker};
+
+/// How many records of a file are labelled together.
+const BATCH: usize = 48;
 
 /// Why a run ended early.
 #[derive(Debug, thiserror::Error)]
@@ -138,8 +140,21 @@ pub fn run(
         error: None,
     };
     let worker = Worker::new(task, writer, job.format, &reader);
-    let render = move |record: Result<_, bisrl_io::Error>| worker.render(record?);
-    let mut sink = ordered::drain(reader, job.threads, render, sink, Sink::take);
+    // Whoever writes to a pipe may wait for each record before writing the next.
+    let size =
+        if reader.paths().iter().all(|path| path.is_file()) && reader.gauge().share().is_some() {
+            BATCH
+        } else {
+            1
+        };
+    let mut records = reader.fuse();
+    let batches = std::iter::from_fn(move || {
+        Some(Vec::from_iter(records.by_ref().take(size))).filter(|batch| !batch.is_empty())
+    });
+    let put =
+        |sink: &mut Sink<_>, batch: Vec<_>| batch.into_iter().all(|rendered| sink.take(rendered));
+    let mut sink =
+        ordered::drain(batches, job.threads, move |batch| worker.render(batch), sink, put);
     let unwritable =
         matches!(sink.error, Some(StreamError::Write { .. } | StreamError::Overwrite { .. }));
     if sink.error.is_none() || sink.summary.records > 0 && !unwritable {

@@ -96,7 +96,8 @@ pub fn train(
         .try_for_each(|labelled| labelled.pair.validate())?;
     let training = Training { corpus, options, progress: &progress, done: AtomicUsize::new(0) };
     let trained = corpus.languages.par_iter().map(|data| training.language(data));
-    let (languages, _materials): (Vec<_>, Vec<_>) =
+    #[cfg_attr(not(feature = "accurate"), expect(unused_variables))]
+    let (languages, materials): (Vec<_>, Vec<_>) =
         trained.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
     let bridges: Vec<_> = match &languages[..] {
         [source, target] => training.bridge(source, target)?.into_iter().collect(),
@@ -114,7 +115,7 @@ pub fn train(
     let mut model = Contents { credits: options.credits.clone(), languages, bridges };
     #[cfg(feature = "accurate")]
     if let Some(teacher) = &options.teacher {
-        training.teach(&mut model, &_materials, teacher)?;
+        training.teach(&mut model, &materials, teacher)?;
     }
     training.tune(&mut model)?;
     training.done(&langs.join(","), "joint weights");

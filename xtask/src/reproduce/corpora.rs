@@ -6,13 +6,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use bisrl::io::{Encoding, read_links, read_pairs};
-use bisrl::{
-    Corpus, GoldLink, Labeler, Model, Options, Pair, Predicates, Sentence, TrainOptions, Use,
-};
+use bisrl::{Corpus, GoldLink, Labeler, Model, Options, Pair, Predicates, TrainOptions, Use};
 use rayon::prelude::*;
 
 use super::{conll09, ontonotes};
-use crate::data::{Data, LANGS, alone};
+use crate::data::{Data, LANGS, alone, verbal};
 
 #[derive(clap::Args)]
 pub(super) struct Sources {
@@ -88,16 +86,6 @@ impl Split {
             links: BTreeMap::new(),
         })
     }
-}
-
-/// Drops the frames of nouns and adjectives, which neither paper's test covers.
-pub(super) fn verbal(mut sentences: Vec<Sentence>) -> Vec<Sentence> {
-    for sentence in &mut sentences {
-        let frames = std::mem::take(&mut sentence.frames);
-        sentence.frames =
-            frames.into_iter().filter(|frame| sentence.is_verbal(frame.predicate)).collect();
-    }
-    sentences
 }
 
 impl Sources {

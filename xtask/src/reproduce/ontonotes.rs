@@ -10,8 +10,8 @@ use bisrl::io::{Encoding, Input, InputFormat, ReadOptions, Reader, read_frames, 
 use bisrl::{Corpus, Labeler, LabelledPair, LanguageData, Model, Pair, Sentence, System};
 use rayon::prelude::*;
 
-use super::corpora::{Parallel, Sources, Split, options, verbal};
-use crate::data::LANGS;
+use super::corpora::{Parallel, Sources, Split, options};
+use crate::data::{LANGS, verbal};
 
 const TEST: RangeInclusive<usize> = 1..=80;
 const DEV: RangeInclusive<usize> = 81..=120;

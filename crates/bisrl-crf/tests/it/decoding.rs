@@ -10,7 +10,8 @@ fn enumerate(labels: usize, length: usize) -> (Crf, Lattice, Vec<(Vec<usize>, f6
     let mut random = fastrand::Rng::with_seed((labels * 10 + length) as u64);
     let mut draw = |count| (0..count).map(|_| random.f32() * 6.0 - 3.0).collect::<Vec<_>>();
     let (transitions, emissions) = (draw(labels * labels), draw(length * labels));
-    let (crf, mut lattice) = (crf(labels, &transitions).unwrap(), Lattice::new());
+    let (crf, mut lattice) =
+        (crf(labels, &transitions).expect("the transitions fit"), Lattice::new());
     crf.reset(length, &mut lattice);
     for (item, row) in emissions.chunks(labels).enumerate() {
         lattice.emissions_mut(item).copy_from_slice(row);

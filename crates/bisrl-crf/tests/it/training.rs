@@ -14,7 +14,7 @@ fn corpus(labels: usize) -> Corpus {
     for index in 0..200 {
         let (mut part, (sequence, gold)) =
             (Corpus::new(labels), counting(labels, index % 2, 2 + index % 23));
-        part.push(&sequence, &gold, 1.0).unwrap();
+        part.push(&sequence, &gold, 1.0).expect("each item has a label");
         corpus.append(part);
     }
     corpus

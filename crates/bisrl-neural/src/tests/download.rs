@@ -3,7 +3,6 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 
-use hf_hub::Cache;
 use tempfile::TempDir;
 
 use super::tiny::{REVISION, Tiny};
@@ -27,16 +26,8 @@ fn answer(mut stream: TcpStream, folder: &Path, fault: Fault) {
     let mut body = fs::read(folder.join(file)).unwrap();
     let size = body.len();
     let fault = if file == WEIGHTS { fault } else { Fault::None };
-    if request.iter().any(|line| line.ends_with("bytes=0-0")) {
-        body.truncate(1);
-    }
-    let status = if fault == Fault::Missing { "404 Not Found" } else { "206 Partial Content" };
-    let head = format!(
-        "HTTP/1.1 {status}\r\nConnection: close\r\nETag: \"{size}\"\r\nX-Repo-Commit: {REVISION}\r\n\
-         Content-Range: bytes 0-{}/{size}\r\nContent-Length: {}\r\n\r\n",
-        body.len() - 1,
-        body.len()
-    );
+    let status = if fault == Fault::Missing { "404 Not Found" } else { "200 OK" };
+    let head = format!("HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {size}\r\n\r\n");
     match fault {
         Fault::Cut => body.truncate(size / 2),
         Fault::Garbled => body[0] ^= 1,
@@ -47,19 +38,19 @@ fn answer(mut stream: TcpStream, folder: &Path, fault: Fault) {
 
 fn hub(tiny: &Tiny, cache: &TempDir, fault: Fault) -> Hub {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let endpoint = Some(format!("http://{}", listener.local_addr().unwrap()));
+    let endpoint = format!("http://{}", listener.local_addr().unwrap());
     let folder = tiny.folder.path().to_owned();
     std::thread::spawn(move || {
         listener.incoming().for_each(|s| answer(s.unwrap(), &folder, fault))
     });
-    Hub { cache: Cache::new(cache.path().join("hub")), endpoint, offline: false, quiet: true }
+    Hub { cache: cache.path().join("hub"), endpoint, offline: false, quiet: true }
 }
 
-/// How many files hold data, or link to it.
+/// How many files there are.
 fn files(path: &Path) -> usize {
     match fs::read_dir(path) {
         Ok(entries) => entries.map(|entry| files(&entry.unwrap().path())).sum(),
-        Err(_) => usize::from(path.symlink_metadata().unwrap().len() > REVISION.len() as u64),
+        Err(_) => 1,
     }
 }
 
@@ -85,8 +76,8 @@ fn a_failed_download_names_the_option_and_leaves_nothing_broken() {
             message.starts_with("cannot download") && message.contains("--encoder"),
             "{message}"
         );
-        // The two good files, and a link to each.
-        assert_eq!(files(cache.path()), 4, "{message}");
+        // Just the two good files.
+        assert_eq!(files(cache.path()), 2, "{message}");
         hub(&tiny, &cache, Fault::None).fetch(&tiny.about()).unwrap();
     }
 }

@@ -19,12 +19,14 @@ use crate::table::Table;
 /// A batch is closed when it has this many words, or a twentieth of the treebank's.
 const BATCH: usize = 250;
 const RATE: f32 = 0.006;
-const EMBEDDING_RATE: f32 = 0.1;
+const EMBEDDING_RATE: f32 = 0.04;
 /// The share of training over which the rate rises; it falls to zero over the rest.
 const WARM_UP: f32 = 0.03;
-const DROPOUT: f32 = 0.2;
+const DROPOUT: f32 = 0.25;
 /// A feature that was seen `n` times is hidden with a chance of `FEATURE_DROPOUT + RARITY / (1 + n)`.
-const FEATURE_DROPOUT: f32 = 0.1;
+const FEATURE_DROPOUT: f32 = 0.25;
+/// The chance that a word's tags are hidden.
+const TAG_DROPOUT: f32 = 0.1;
 const RARITY: f32 = 1.0;
 
 /// One word of a training sentence. The root comes first, as word 0.
@@ -173,7 +175,7 @@ impl Trainer {
         let (mut input, mut used) = (Matrix::zeros(words), Vec::with_capacity(words * FEATURES));
         for (at, word) in batch.iter().copied().flatten().enumerate() {
             // The two tags follow the word itself, and are hidden together.
-            let tags_hidden = self.random.f32() < FEATURE_DROPOUT;
+            let tags_hidden = self.random.f32() < TAG_DROPOUT;
             for (feature, row) in word.rows.iter().enumerate() {
                 let Some(row) = *row else { continue };
                 let hidden = self.random.f32() < self.hiding[row as usize];

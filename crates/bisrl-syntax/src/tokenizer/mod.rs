@@ -29,7 +29,9 @@ impl Tokenizer {
         if profile.spaced {
             Self::Spaced(Splitter::train(profile, treebank, &resources.normalizer, options).into())
         } else {
-            Self::Unspaced(Segmenter::train(treebank, lexicon, options).into())
+            let more = resources.segmented.iter().filter(|sentence| !sentence.is_empty());
+            let sentences: Vec<_> = treebank.iter().chain(more).cloned().collect();
+            Self::Unspaced(Segmenter::train(&sentences, lexicon, options).into())
         }
     }
 

@@ -1,4 +1,4 @@
-//! The model file: a header, then the model in bincode.
+//! The model file: a header, then the model in bincode, compressed with Zstandard.
 //!
 //! | Bytes | Holds |
 //! |-|-|
@@ -6,6 +6,8 @@
 //! | 8..12 | The format version, little-endian as all numbers are |
 //! | 12..20 | The length of the body |
 //! | 20..24 | The CRC-32 of the body |
+
+use std::io::Read;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -15,6 +17,17 @@ pub(super) const HEADER: usize = 24;
 /// Any change to a stored type, a feature template or a hash needs a new version, and a migration.
 pub(super) const VERSION: u32 = 1;
 pub(super) const MAX_BODY: usize = 1 << 30;
+
+const COMPRESSION_LEVEL: i32 = 9;
+
+/// The most bytes that a body may expand to. Weights compress little, so more is no model.
+fn room(body: usize) -> usize {
+    body.saturating_mul(8).clamp(1 << 24, MAX_BODY)
+}
+
+fn malformed(error: impl ToString) -> ModelError {
+    ModelError::Malformed(error.to_string())
+}
 
 /// Why bytes are not a model.
 #[derive(Debug, thiserror::Error)]
@@ -48,9 +61,10 @@ pub enum ModelError {
 }
 
 pub(super) fn encode(contents: &impl Serialize) -> Result<Vec<u8>, ModelError> {
-    let body = bincode::serde::encode_to_vec(contents, bincode::config::standard())
-        .map_err(|error| ModelError::Malformed(error.to_string()))?;
-    if body.len() > MAX_BODY {
+    let plain =
+        bincode::serde::encode_to_vec(contents, bincode::config::standard()).map_err(malformed)?;
+    let body = zstd::bulk::compress(&plain, COMPRESSION_LEVEL).map_err(malformed)?;
+    if plain.len().max(body.len()) > room(body.len()) {
         return Err(ModelError::TooLarge);
     }
     let (length, checksum) = (body.len() as u64, crc32fast::hash(&body));
@@ -86,11 +100,14 @@ pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ModelError>
     if body.len() as u64 != length || crc32fast::hash(body) != checksum {
         return Err(ModelError::Altered);
     }
+    let mut plain = Vec::with_capacity(2 * body.len());
+    let expanded = zstd::Decoder::with_buffer(body).map_err(malformed)?;
+    expanded.take(room(body.len()) as u64).read_to_end(&mut plain).map_err(malformed)?;
     // A forged length can claim no more memory than the limit, so the limit follows the size.
-    match body.len() {
-        0..0x10_0000 => decode_within::<T, 0x100_0000>(body),
-        0x10_0000..0x400_0000 => decode_within::<T, 0x2000_0000>(body),
-        _ => decode_within::<T, { 3 * MAX_BODY }>(body),
+    match plain.len() {
+        0..0x10_0000 => decode_within::<T, 0x100_0000>(&plain),
+        0x10_0000..0x400_0000 => decode_within::<T, 0x2000_0000>(&plain),
+        _ => decode_within::<T, { 3 * MAX_BODY }>(&plain),
     }
 }
 
@@ -98,8 +115,8 @@ fn decode_within<T: DeserializeOwned, const LIMIT: usize>(body: &[u8]) -> Result
     match bincode::serde::decode_from_slice(body, bincode::config::standard().with_limit::<LIMIT>())
     {
         Ok((contents, used)) if used == body.len() => Ok(contents),
-        Ok(_) => Err(ModelError::Malformed("bytes are left over".into())),
-        Err(error) => Err(ModelError::Malformed(error.to_string())),
+        Ok(_) => Err(malformed("bytes are left over")),
+        Err(error) => Err(malformed(error)),
     }
 }
 

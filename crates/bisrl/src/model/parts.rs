@@ -58,7 +58,7 @@ pub(crate) struct ViewWeights {
 
 impl Default for ViewWeights {
     fn default() -> Self {
-        Self { phrase: 1.0, dependency: 0.0, chunk: 0.0, bias: 0.75, accurate: [0.5, 0.55, 0.2] }
+        Self { phrase: 1.0, dependency: 0.0, chunk: 0.0, bias: 0.75, accurate: [0.45, 0.6, 0.35] }
     }
 }
 

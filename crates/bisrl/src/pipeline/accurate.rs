@@ -13,22 +13,27 @@ const PREDICATE_SHARE: f32 = 0.7;
 const UNLISTED: f32 = 1.5;
 const ROLE_BEAM: f32 = 4.5;
 
+/// The words of a text at these offsets.
+pub(crate) fn tokens(text: &str, words: &[Span]) -> Vec<Token> {
+    let characters: Vec<char> = text.chars().collect();
+    words
+        .iter()
+        .map(|&word| Token::new(String::from_iter(&characters[word.range()]), word))
+        .collect()
+}
+
 impl<'a> Side<'a> {
-    /// As [`Side::annotate`], but the encoder finds the words, and then analyses them.
-    pub(super) fn annotate_with(&mut self, encoder: &'a Encoder, parse: bool) -> Result<(), Error> {
+    /// As [`Side::find_words`], but the encoder finds the words, and then analyses them.
+    pub(super) fn read_with(&mut self, encoder: &'a Encoder) -> Result<(), Error> {
         let lang = self.language.lang.as_str();
         let mut reading = None;
         if is_raw(&self.sentence) && encoder.finds_words(lang) {
             let syntax = self.language.require(&self.language.syntax, "tokeniser")?;
             let read = encoder.read(lang, &syntax.normalizer().text(&self.sentence.text))?;
-            let characters: Vec<char> = self.sentence.text.chars().collect();
-            let token = |&word: &Span| {
-                Token::new(characters[word.range()].iter().collect::<String>(), word)
-            };
-            self.sentence.tokens = read.words().iter().map(token).collect();
+            self.sentence.tokens = tokens(&self.sentence.text, read.words());
             reading = Some(read);
         }
-        self.annotate(parse)?;
+        self.find_words()?;
         let tag = std::mem::replace(&mut self.sentence.lang, lang.to_owned());
         let analysis = match reading {
             Some(reading) => reading.analyse(&self.sentence),

@@ -82,21 +82,35 @@ impl<'a> Side<'a> {
         })
     }
 
-    /// Adds whatever is missing of words, tags, lemmas and, with `parse`, a tree.
-    pub(crate) fn annotate(&mut self, parse: bool) -> Result<(), Error> {
-        let (language, raw) = (self.language, is_raw(&self.sentence));
-        let sentence = &mut self.sentence;
-        if raw {
-            language.require(&language.syntax, "tokeniser")?.tokenize(sentence);
+    /// Splits raw text into words.
+    pub(crate) fn find_words(&mut self) -> Result<(), Error> {
+        if is_raw(&self.sentence) {
+            self.language.require(&self.language.syntax, "tokeniser")?.tokenize(&mut self.sentence);
         }
-        within(sentence.len(), "words", MAX_WORDS)?;
-        match &language.syntax {
-            Some(syntax) if parse => syntax.annotate(sentence),
-            Some(syntax) => {
-                syntax.describe(sentence);
-                syntax.tag(sentence);
-            }
-            None => normalize(sentence),
+        within(self.sentence.len(), "words", MAX_WORDS)?;
+        match &self.language.syntax {
+            Some(syntax) => syntax.describe(&mut self.sentence),
+            None => normalize(&mut self.sentence),
+        }
+        Ok(())
+    }
+
+    /// Adds the tags and lemmas that are missing.
+    pub(crate) fn tag(&mut self) {
+        if let Some(syntax) = &self.language.syntax {
+            syntax.tag(&mut self.sentence);
+        }
+    }
+
+    /// Adds a dependency tree if there is none, which is an error only if one is `required`. A given
+    /// tree is brought to the convention that the labellers know, and the original is kept.
+    pub(crate) fn parse(&mut self, required: bool) -> Result<(), Error> {
+        let (language, sentence) = (self.language, &mut self.sentence);
+        if self.origin == Origin::Given {
+            self.given = Some(sentence.clone());
+            bisrl_syntax::harmonize(sentence);
+        } else if sentence.dependencies.is_none() && (required || language.syntax.is_some()) {
+            language.require(&language.syntax, "parser")?.parse(sentence);
         }
         Ok(())
     }
@@ -106,28 +120,16 @@ impl<'a> Side<'a> {
         self.fixed.is_none() && self.sentence.scores.is_none() && !self.sentence.is_empty()
     }
 
-    /// Brings a given tree to the convention that the labellers know, and keeps the original.
-    pub(crate) fn harmonize(&mut self) {
-        if self.origin == Origin::Given {
-            self.given = Some(self.sentence.clone());
-            bisrl_syntax::harmonize(&mut self.sentence);
-        }
-    }
-
-    /// Takes the sentence out, to hand back with these results.
-    pub(crate) fn finish(
-        &mut self,
-        frames: Vec<Frame>,
-        scores: Option<Vec<ScoredFrame>>,
-    ) -> Sentence {
-        let mut sentence = self.given.take().unwrap_or_else(|| std::mem::take(&mut self.sentence));
+    /// The sentence to hand back, with these results.
+    pub(crate) fn finish(self, frames: Vec<Frame>, scores: Option<Vec<ScoredFrame>>) -> Sentence {
+        let mut sentence = self.given.unwrap_or(self.sentence);
         (sentence.frames, sentence.scores) = (frames, scores);
         sentence
     }
 }
 
 /// Whether a sentence has text that is not yet split into words.
-pub(super) fn is_raw(sentence: &Sentence) -> bool {
+pub(crate) fn is_raw(sentence: &Sentence) -> bool {
     sentence.is_empty() && !sentence.text.trim().is_empty()
 }
 

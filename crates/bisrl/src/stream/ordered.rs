@@ -7,11 +7,11 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 /// How many items a thread may be ahead of the slowest. It bounds the memory.
-const LEAD: usize = 64;
+const LEAD: usize = 8;
 
 struct Shared<I, W, T, S> {
     /// The items, and how many have been taken.
@@ -146,36 +146,10 @@ where
     }
 }
 
-/// Applies `work` to items on several threads, and gives the results in order. It runs a bounded
-/// way ahead of its consumer, and stops when that is dropped.
-///
-/// ```
-/// let threads = std::num::NonZeroUsize::new(2).ok_or("no threads")?;
-/// let squares = bisrl::stream::map_in_order(1.., threads, |n: u64| n * n);
-/// assert_eq!(squares.take(4).collect::<Vec<_>>(), [1, 4, 9, 16]);
-/// # Ok::<(), &str>(())
-/// ```
-pub fn map_in_order<I, T, W>(
-    items: I,
-    threads: NonZeroUsize,
-    work: W,
-) -> impl Iterator<Item = T> + Send
-where
-    I: Iterator + Send + 'static,
-    T: Send + 'static,
-    W: Fn(I::Item) -> T + Send + Sync + 'static,
-{
-    let (sender, receiver) = mpsc::sync_channel(LEAD);
-    let put = |sender: &mut mpsc::SyncSender<T>, result| sender.send(result).is_ok();
-    let mut pump = Some(thread::spawn(move || drop(drain(items, threads, work, sender, put))));
-    std::iter::from_fn(move || {
-        receiver.recv().ok().or_else(|| panic::resume_unwind(pump.take()?.join().err()?))
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::sync::mpsc;
 
     use super::*;
 
@@ -195,13 +169,13 @@ mod tests {
                 }
                 item
             };
-            let mut seen = 0;
-            for item in map_in_order(items, threads(count), slow) {
-                assert_eq!(item, seen);
-                seen += 1;
-                assert!(taken.load(Ordering::SeqCst) <= seen + (count + 1) * LEAD + 1);
-            }
-            assert_eq!(seen, 3000);
+            let note = |(seen, taken): &mut (Vec<_>, Arc<AtomicUsize>), item| {
+                seen.push((item, taken.load(Ordering::SeqCst)));
+                true
+            };
+            let (seen, _) = drain(items, threads(count), slow, (Vec::new(), taken), note);
+            assert!(seen.iter().map(|&(item, _)| item).eq(0..3000));
+            assert!(seen.iter().all(|&(item, taken)| taken <= item + count * LEAD + 2));
         }
     }
 
@@ -218,7 +192,7 @@ mod tests {
 
     #[test]
     fn a_panic_reaches_the_consumer() {
-        let results = map_in_order(0..10, threads(2), |item: usize| [1, 2][item]);
-        assert!(panic::catch_unwind(AssertUnwindSafe(|| results.count())).is_err());
+        let run = || drain(0..10, threads(2), |item: usize| [1, 2][item], (), |(), _| true);
+        assert!(panic::catch_unwind(run).is_err());
     }
 }

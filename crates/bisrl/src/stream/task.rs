@@ -3,9 +3,10 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use bisrl_core::{Pair, Sentence};
-use bisrl_io::{Buffers, InputFormat, OutputFormat, Reader, Record, Unparsed, Writer};
+use bisrl_io::{Buffers, Failure, InputFormat, OutputFormat, Reader, Record, Unparsed, Writer};
 
 use super::StreamError;
+use crate::pipeline::{Stage, is_raw};
 use crate::{Error, Labeler, Use};
 
 /// What to do to each pair.
@@ -83,22 +84,57 @@ impl Worker {
         Self { task, writer, format, input: reader.format(0) }
     }
 
-    pub(super) fn render(&self, record: Unparsed) -> Result<Rendered, StreamError> {
-        let mut record = match record.parse() {
-            Ok(record) => record,
-            Err(failure) => return Ok(self.failure(&failure.id, failure.error.to_string())),
-        };
-        let id = record.pair.id.clone();
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.work(&mut record)));
-        let bug = |_| Err(Refusal::Pair("a bug in bisrl stopped work on this pair".to_owned()));
-        match (outcome.unwrap_or_else(bug), record.place()) {
-            (Ok(rendered), _) => Ok(rendered),
-            (Err(Refusal::All(message)), _) => Err(StreamError::Unfit(message)),
-            (Err(Refusal::Pair(cause)), None) => Ok(self.failure(&id, cause)),
+    /// Renders some records, which are labelled together because that is faster.
+    pub(super) fn render(
+        &self,
+        batch: Vec<Result<Unparsed, bisrl_io::Error>>,
+    ) -> Vec<Result<Rendered, StreamError>> {
+        let (mut pairs, mut records) = (Vec::new(), Vec::new());
+        for unparsed in batch {
+            records.push(unparsed.map(Unparsed::parse).map(|parsed| {
+                parsed.map(|mut record| {
+                    let pair = std::mem::take(&mut record.pair);
+                    record.pair.id.clone_from(&pair.id);
+                    let admitted = self.admit(pair).map(|pair| pairs.push(pair));
+                    (record, admitted)
+                })
+            }));
+        }
+        let mut results = self.apply(pairs).into_iter();
+        let render =
+            |parsed: Result<Result<(Record, Result<(), _>), Box<Failure>>, bisrl_io::Error>| {
+                match parsed? {
+                    Err(failure) => Ok(self.failure(&failure.id, failure.error.to_string())),
+                    Ok((record, admitted)) => self
+                        .finish(record, admitted.and_then(|()| results.next().unwrap_or_else(bug))),
+                }
+            };
+        records.into_iter().map(render).collect()
+    }
+
+    fn finish(
+        &self,
+        mut record: Record,
+        result: Result<Pair, Refusal>,
+    ) -> Result<Rendered, StreamError> {
+        match (result, record.place()) {
+            (Ok(pair), _) => record.pair = pair,
+            (Err(Refusal::All(message)), _) => return Err(StreamError::Unfit(message)),
+            (Err(Refusal::Pair(cause)), None) => return Ok(self.failure(&record.pair.id, cause)),
             (Err(Refusal::Pair(cause)), Some((file, line))) => {
-                Ok(self.failure(&id, bisrl_io::Error::new(file, line, cause).to_string()))
+                return Ok(self.failure(
+                    &record.pair.id,
+                    bisrl_io::Error::new(file, line, cause).to_string(),
+                ));
             }
         }
+        let mut rendered = Rendered::default();
+        rendered.bytes[0].reserve(128 * record.pair.sides().map(Sentence::len).sum::<usize>());
+        self.writer.record(&record, &mut rendered.bytes);
+        if matches!(self.task, Task::Convert) {
+            rendered.losses = self.writer.losses(&record);
+        }
+        Ok(rendered)
     }
 
     fn failure(&self, id: &str, message: String) -> Rendered {
@@ -107,40 +143,53 @@ impl Worker {
         Rendered { bytes, failure: Some(message), losses: Vec::new() }
     }
 
-    fn work(&self, record: &mut Record) -> Result<Rendered, Refusal> {
-        record.pair = self.apply(std::mem::take(&mut record.pair))?;
-        let mut rendered = Rendered::default();
-        rendered.bytes[0].reserve(128 * record.pair.sides().map(Sentence::len).sum::<usize>());
-        self.writer.record(record, &mut rendered.bytes);
-        if matches!(self.task, Task::Convert) {
-            rendered.losses = self.writer.losses(record);
-        }
-        Ok(rendered)
-    }
-
-    fn apply(&self, mut pair: Pair) -> Result<Pair, Refusal> {
+    /// The pair as the task takes it.
+    fn admit(&self, mut pair: Pair) -> Result<Pair, Refusal> {
         let refuse = |message: &str| Err(Refusal::Pair(message.to_owned()));
-        let is_raw = |side: &Sentence| side.is_empty() && !side.text.trim().is_empty();
         let is_hidden = |side: &Sentence| !side.is_empty() && side.text.trim().is_empty();
         // A record's own alignment goes with its tokens.
         pair.alignment.take_if(|_| self.task.keep().contains(&Some(Use::Text)));
-        let result = match &self.task {
+        match &self.task {
             Task::Convert if self.format.is_one_sided() && pair.sides().any(is_raw) => {
-                return refuse("raw text has no words to put in columns");
+                refuse("raw text has no words to put in columns")
             }
             Task::Convert => Ok(pair),
-            _ if pair.sides().any(is_hidden) => return refuse("the input leaves out the words"),
-            Task::Label(labeler) if self.format == OutputFormat::Scores => labeler.score(pair),
-            Task::Label(labeler) => labeler.label_pair(pair),
-            Task::Parse(labeler) => labeler.parse(pair),
-            Task::Align(labeler) => labeler.align(Pair::new(pair.id, pair.source, pair.target)),
+            _ if pair.sides().any(is_hidden) => refuse("the input leaves out the words"),
+            Task::Align(_) => Ok(Pair::new(pair.id, pair.source, pair.target)),
+            _ => Ok(pair),
+        }
+    }
+
+    /// Does the task to each pair. Should one make it panic, only that one is lost.
+    fn apply(&self, pairs: Vec<Pair>) -> Vec<Result<Pair, Refusal>> {
+        let (labeler, stage) = match &self.task {
+            Task::Convert => return pairs.into_iter().map(Ok).collect(),
+            Task::Label(labeler) if self.format == OutputFormat::Scores => (labeler, Stage::Scores),
+            Task::Label(labeler) => (labeler, Stage::Frames),
+            Task::Parse(labeler) => (labeler, Stage::Trees),
+            Task::Align(labeler) => (labeler, Stage::Alignment),
         };
+        match panic::catch_unwind(AssertUnwindSafe(|| labeler.run_all(pairs.clone(), stage))) {
+            Ok(results) => results
+                .into_iter()
+                .map(|result| result.map_err(|error| self.refusal(&error)))
+                .collect(),
+            Err(_) if pairs.len() == 1 => vec![bug()],
+            Err(_) => pairs.into_iter().flat_map(|pair| self.apply(vec![pair])).collect(),
+        }
+    }
+
+    fn refusal(&self, error: &Error) -> Refusal {
         // JSON records differ in their languages and in what they hold; other inputs do not.
         let uniform = self.input.is_raw() || self.input.is_one_sided();
-        result.map_err(|error| match error {
+        match error {
             Error::UnknownLanguage { .. } if uniform => Refusal::All(error.to_string()),
             Error::MissingInput { .. } if self.input.is_raw() => Refusal::All(error.to_string()),
             _ => Refusal::Pair(error.to_string()),
-        })
+        }
     }
+}
+
+fn bug() -> Result<Pair, Refusal> {
+    Err(Refusal::Pair("a bug in bisrl stopped work on this pair".to_owned()))
 }

@@ -11,12 +11,14 @@ use super::{Corpus, LanguageData, Training};
 use crate::Error;
 use crate::model::{Language, Phrases, WordLabellers};
 
+/// Sentences with a parser's trees, each with its place in the treebank.
+type Parsed = Vec<(usize, Sentence)>;
+
 /// A language's sentences as the role models learn from them.
 pub(super) struct Material {
     /// The treebank, in the models' convention.
     gold: Vec<Sentence>,
-    /// Sentences with a parser's trees, each with its place in `gold`.
-    parsed: Vec<(usize, Sentence)>,
+    parsed: Parsed,
 }
 
 fn has_roles(sentence: &Sentence) -> bool {
@@ -172,7 +174,7 @@ impl Training<'_> {
         &self,
         data: &LanguageData,
         treebank: &[Sentence],
-    ) -> Result<(Option<Syntax>, Vec<(usize, Sentence)>), Error> {
+    ) -> Result<(Option<Syntax>, Parsed), Error> {
         let parsable =
             |at: &usize| treebank[*at].dependencies.is_some() && !treebank[*at].is_empty();
         let places: Vec<_> = (0..treebank.len()).filter(parsable).collect();
@@ -187,6 +189,10 @@ impl Training<'_> {
             let mut resources = data.resources.clone();
             let unlabelled = Corpus::sides(&self.corpus.unlabelled, &data.lang);
             resources.unlabelled.extend(unlabelled.map(|sentence| sentence.text.clone()));
+            #[cfg(feature = "accurate")]
+            if let Some(teacher) = &self.options.teacher {
+                super::teach::words(teacher, &data.lang, &trees, &mut resources)?;
+            }
             let options = Default::default();
             if !data.automatic.is_empty() {
                 syntax = Some(Syntax::train(&data.lang, &trees, &resources, &options)?);
@@ -216,7 +222,7 @@ fn match_automatic(
     treebank: &[Sentence],
     automatic: &[Sentence],
     syntax: Option<&Syntax>,
-) -> Result<Vec<(usize, Sentence)>, Error> {
+) -> Result<Parsed, Error> {
     fn words(sentence: &Sentence) -> Vec<&str> {
         sentence.tokens.iter().map(|token| token.form.as_str()).collect()
     }

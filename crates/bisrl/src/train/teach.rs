@@ -3,16 +3,17 @@
 use bisrl_core::{Frame, Link, Pair, Sentence};
 use bisrl_neural::Encoder;
 use bisrl_phrase_srl::{Example, Origin};
+use bisrl_syntax::Resources;
 use rayon::prelude::*;
 
 use super::Training;
 use super::language::Material;
 use crate::model::Contents;
-use crate::pipeline::{Pipeline, Stage};
+use crate::pipeline::{Pipeline, Stage, tokens};
 use crate::{Error, Options};
 
 /// A pair with fewer characters teaches little for the time that it takes.
-const MIN_CHARACTERS: usize = 60;
+const MIN_CHARACTERS: usize = 50;
 /// Two frames agree if this share of their arguments are linked, with consistent roles.
 const AGREEMENT: f32 = 0.5;
 /// How much a model-labelled sentence counts beside a treebank's.
@@ -37,6 +38,30 @@ fn agreed(pair: Pair) -> Option<[Sentence; 2]> {
     target_frames.sort_by_key(|frame| frame.predicate);
     (source.frames, target.frames) = (source_frames, target_frames);
     (!source.frames.is_empty()).then_some([source, target])
+}
+
+/// Has the encoder split an even sample of the unlabelled text, for the segmenter to learn from.
+/// The sample is about as long as the treebank, so that it does not drown it.
+pub(super) fn words(
+    encoder: &Encoder,
+    lang: &str,
+    treebank: &[Sentence],
+    resources: &mut Resources,
+) -> Result<(), Error> {
+    if !encoder.finds_words(lang) {
+        return Ok(());
+    }
+    let known: usize = treebank.iter().map(|sentence| sentence.text.len()).sum();
+    let stride = resources.unlabelled.iter().map(String::len).sum::<usize>() / known.max(1);
+    let split = |line: &String| {
+        let mut sentence = Sentence::from_text(lang, resources.normalizer.text(line));
+        sentence.tokens = tokens(&sentence.text, &encoder.words(lang, &sentence.text)?);
+        Ok(sentence)
+    };
+    let sample = resources.unlabelled.par_iter().step_by(stride.max(1));
+    let segmented = sample.map(split).collect::<Result<Vec<_>, Error>>()?;
+    resources.segmented.extend(segmented);
+    Ok(())
 }
 
 impl Training<'_> {

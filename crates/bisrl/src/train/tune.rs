@@ -16,6 +16,9 @@ const WORTH: f64 = 0.1;
 
 /// Held-out pairs as they are labelled, and as they should be.
 struct HeldOut {
+    /// The encoder, when tuning the accurate mode.
+    #[cfg(feature = "accurate")]
+    encoder: Option<std::sync::Arc<bisrl_neural::Encoder>>,
     inputs: Vec<Pair>,
     gold: Vec<Pair>,
     options: Options,
@@ -35,14 +38,21 @@ impl HeldOut {
         };
         let inputs = gold.par_iter().map(parse).collect::<Result<_, Error>>()?;
         (options.keep, options.parsed) = ([None; 2], origin == Origin::Parsed);
-        Ok(Self { inputs, gold, options })
+        Ok(Self {
+            inputs,
+            gold,
+            options,
+            #[cfg(feature = "accurate")]
+            encoder: None,
+        })
     }
 
     /// The mean of the sides' span F1.
     fn score(&self, model: &Contents) -> Result<f64, Error> {
-        let label = |pair: &Pair| {
-            Ok(Pipeline::new(model, &self.options).run(pair.clone(), Stage::Frames)?.0)
-        };
+        let pipeline = Pipeline::new(model, &self.options);
+        #[cfg(feature = "accurate")]
+        let pipeline = Pipeline { encoder: self.encoder.as_deref(), ..pipeline };
+        let label = |pair: &Pair| Ok(pipeline.run(pair.clone(), Stage::Frames)?.0);
         let found = self.inputs.par_iter().map(label).collect::<Result<Vec<_>, Error>>()?;
         let report = bisrl_eval::score(&found, &self.gold, None)?;
         let sides = ["source.span", "target.span"].into_iter().take(self.gold[0].sides().count());
@@ -152,6 +162,19 @@ impl Training<'_> {
             search.try_each(&[-0.25, 0.25], MARGIN, |weights, step| weights.bias += step)?;
         }
         tracing::info!(lang = data.lang, ?origin, f1 = search.best, weights = ?place(search.model), "tuned the views");
+        #[cfg(feature = "accurate")]
+        if let Some((encoder, mut set)) =
+            self.options.teacher.clone().zip(sets.into_iter().next_back())
+        {
+            // The encoder is slow, so one set must do: the pairs, where there are any.
+            set.encoder = Some(encoder);
+            let mut search = Search::<ViewWeights>::new(model, &place, std::slice::from_ref(&set))?;
+            search.try_each(&[0.3, 0.6, 0.75], MARGIN, |weights, fast| {
+                weights.accurate = [fast, 1.05 - fast, 0.6 * (1.05 - fast)];
+            })?;
+            search.try_each(&[-0.3, 0.3], MARGIN, |weights, step| weights.accurate[2] += step)?;
+            tracing::info!(f1 = search.best, weights = ?place(search.model).accurate, "tuned the accurate mode");
+        }
         Ok(())
     }
 

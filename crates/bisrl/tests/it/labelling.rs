@@ -65,6 +65,19 @@ fn the_order_of_the_sides_changes_nothing() {
 }
 
 #[test]
+fn a_batch_gives_each_pair_its_own_result() {
+    let mut pairs = [raw(), gold()].concat();
+    pairs[1] = pairs[1].clone().swapped();
+    pairs[2].target = None;
+    pairs[3].source.lang = "xx".into();
+    let (labeler, text) =
+        (labeler(|_| {}), |result: Result<Pair, Error>| result.map_err(|e| e.to_string()));
+    let alone: Vec<_> = pairs.iter().map(|pair| text(labeler.label_pair(pair.clone()))).collect();
+    assert_eq!(alone.iter().position(Result::is_err), Some(3));
+    assert_eq!(labeler.label_batch(pairs).into_iter().map(text).collect::<Vec<_>>(), alone);
+}
+
+#[test]
 fn mono_and_no_agreement_give_each_side_the_frames_that_it_has_alone() {
     let (mono, unpulled) = (labeler(|o| o.system = System::Mono), labeler(|o| o.agreement = 0.0));
     for pair in raw() {
