@@ -40,6 +40,7 @@ impl Model {
         let (mut file, mut bytes) = (File::open(path).map_err(io)?, Vec::new());
         Read::by_ref(&mut file).take(file::HEADER as u64).read_to_end(&mut bytes).map_err(io)?;
         let (length, _) = file::header(&bytes).map_err(refused)?;
+        bytes.reserve(file.metadata().map_err(io)?.len().min(length) as usize + 1);
         file.take(length + 1).read_to_end(&mut bytes).map_err(io)?;
         file::decode(&bytes).map(Self).map_err(refused)
     }

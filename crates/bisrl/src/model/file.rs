@@ -7,7 +7,7 @@
 //! | 12..20 | The length of the body |
 //! | 20..24 | The CRC-32 of the body |
 
-use std::io::Read;
+use std::io::{BufReader, Read};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -100,23 +100,22 @@ pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ModelError>
     if body.len() as u64 != length || crc32fast::hash(body) != checksum {
         return Err(ModelError::Altered);
     }
-    let mut plain = Vec::with_capacity(2 * body.len());
-    let expanded = zstd::Decoder::with_buffer(body).map_err(malformed)?;
-    expanded.take(room(body.len()) as u64).read_to_end(&mut plain).map_err(malformed)?;
     // A forged length can claim no more memory than the limit, so the limit follows the size.
-    match plain.len() {
-        0..0x10_0000 => decode_within::<T, 0x100_0000>(&plain),
-        0x10_0000..0x400_0000 => decode_within::<T, 0x2000_0000>(&plain),
-        _ => decode_within::<T, { 3 * MAX_BODY }>(&plain),
+    match room(body.len()) {
+        0..=0x100_0000 => decode_within::<T, 0x200_0000>(body),
+        0x100_0001..=0x2000_0000 => decode_within::<T, 0x2000_0000>(body),
+        _ => decode_within::<T, { 3 * MAX_BODY }>(body),
     }
 }
 
 fn decode_within<T: DeserializeOwned, const LIMIT: usize>(body: &[u8]) -> Result<T, ModelError> {
-    match bincode::serde::decode_from_slice(body, bincode::config::standard().with_limit::<LIMIT>())
-    {
-        Ok((contents, used)) if used == body.len() => Ok(contents),
-        Ok(_) => Err(malformed("bytes are left over")),
-        Err(error) => Err(malformed(error)),
+    let expanded = zstd::Decoder::with_buffer(body).map_err(malformed)?;
+    let mut plain = BufReader::new(expanded.take(room(body.len()) as u64));
+    let config = bincode::config::standard().with_limit::<LIMIT>();
+    let contents = bincode::serde::decode_from_std_read(&mut plain, config).map_err(malformed)?;
+    match plain.read(&mut [0]).map_err(malformed)? {
+        0 => Ok(contents),
+        _ => Err(malformed("bytes are left over")),
     }
 }
 
