@@ -95,6 +95,12 @@ impl Syntax {
         self.tagging.tag(&mut sentence.tokens, &self.vocabulary);
     }
 
+    /// Gives described words new tags and lemmas, under which each of `verbs` is a verb or an
+    /// auxiliary.
+    pub fn tag_with_verbs(&self, sentence: &mut Sentence, verbs: &[usize]) {
+        self.tagging.tag_with_verbs(&mut sentence.tokens, verbs, &self.vocabulary);
+    }
+
     /// Gives described and tagged words a new dependency tree, with a root for each sentence in
     /// the line.
     pub fn parse(&self, sentence: &mut Sentence) {
@@ -135,6 +141,32 @@ impl Vocabulary {
 }
 
 impl Tagging {
+    /// Tags words afresh, then again if any of `verbs` came out as neither verb nor auxiliary, with
+    /// those held to be verbs. It returns whether there was such a word.
+    pub(crate) fn tag_with_verbs(
+        &self,
+        tokens: &mut [Token],
+        verbs: &[usize],
+        vocabulary: &Vocabulary,
+    ) -> bool {
+        let tag = |tokens: &mut [Token], held: &[usize]| {
+            for (at, token) in tokens.iter_mut().enumerate() {
+                (token.upos, token.xpos, token.lemma) = Default::default();
+                token.upos.push_str(if held.contains(&at) { "VERB" } else { "" });
+            }
+            self.tag(tokens, vocabulary);
+        };
+        tag(tokens, &[]);
+        let is_missed = |&at: &usize| {
+            tokens.get(at).is_some_and(|token| !matches!(&*token.upos, "VERB" | "AUX"))
+        };
+        let missed: Vec<_> = verbs.iter().copied().filter(is_missed).collect();
+        if !missed.is_empty() {
+            tag(tokens, &missed);
+        }
+        !missed.is_empty()
+    }
+
     pub(crate) fn tag(&self, tokens: &mut [Token], vocabulary: &Vocabulary) {
         let complete = |token: &Token| !token.upos.is_empty() && !token.xpos.is_empty();
         if !tokens.iter().all(complete) {

@@ -11,7 +11,7 @@ mod views;
 use bisrl_core::{Pair, Sentence};
 
 #[cfg(feature = "accurate")]
-pub(crate) use self::accurate::tokens;
+pub(crate) use self::accurate::{sure_predicates, tokens};
 pub use self::decode::Problem;
 use self::input::Side;
 pub use self::input::{MAX_CHARACTERS, MAX_WORDS};

@@ -29,7 +29,7 @@ impl Tokenizer {
         if profile.spaced {
             Self::Spaced(Splitter::train(profile, treebank, &resources.normalizer, options).into())
         } else {
-            let more = resources.segmented.iter().filter(|sentence| !sentence.is_empty());
+            let more = resources.model_labelled.iter().filter(|sentence| !sentence.is_empty());
             let sentences: Vec<_> = treebank.iter().chain(more).cloned().collect();
             Self::Unspaced(Segmenter::train(&sentences, lexicon, options).into())
         }

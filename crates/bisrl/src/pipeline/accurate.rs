@@ -1,14 +1,15 @@
 //! The encoder as one more view of a side.
 
 use bisrl_core::{Candidate, ScoredFrame, Span, Token};
-use bisrl_neural::Encoder;
+use bisrl_neural::{Analysis, Encoder};
 use bisrl_phrase_srl::Scorer;
 
 use super::input::{Side, is_raw};
 use crate::{Error, Options, View};
 
 /// The encoder's share in the log odds that a word is a predicate.
-const PREDICATE_SHARE: f32 = 0.7;
+const PREDICATE_SHARE: f32 = 0.6;
+const SURE: f32 = 0.85;
 /// How far below its worst listed role the phrase labeller is taken to put an unlisted one.
 const UNLISTED: f32 = 1.5;
 const ROLE_BEAM: f32 = 4.5;
@@ -22,8 +23,15 @@ pub(crate) fn tokens(text: &str, words: &[Span]) -> Vec<Token> {
         .collect()
 }
 
+/// The words that the encoder holds to be predicates surely enough to overrule the tagger.
+pub(crate) fn sure_predicates(analysis: &Analysis) -> Vec<usize> {
+    let probabilities = analysis.predicate_probabilities();
+    (0..probabilities.len()).filter(|&word| probabilities[word] > SURE).collect()
+}
+
 impl<'a> Side<'a> {
-    /// As [`Side::find_words`], but the encoder finds the words, and then analyses them.
+    /// As [`Side::find_words`], but the encoder finds the words, analyses them, and tells
+    /// the tagger of its verbs.
     pub(super) fn read_with(&mut self, encoder: &'a Encoder) -> Result<(), Error> {
         let lang = self.language.lang.as_str();
         let mut reading = None;
@@ -40,7 +48,15 @@ impl<'a> Side<'a> {
             None => encoder.analyse(&self.sentence),
         };
         self.sentence.lang = tag;
-        self.analysis = Some(analysis?);
+        let analysis = self.analysis.insert(analysis?);
+        let bare = self
+            .sentence
+            .tokens
+            .iter()
+            .all(|token| token.tag().is_empty() && token.lemma.is_empty());
+        if let Some(syntax) = self.language.syntax.as_ref().filter(|_| bare) {
+            syntax.tag_with_verbs(&mut self.sentence, &sure_predicates(analysis));
+        }
         Ok(())
     }
 }

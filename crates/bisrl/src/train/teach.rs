@@ -1,6 +1,6 @@
 //! The accurate mode teaches the fast labellers, on the unlabelled pairs.
 
-use bisrl_core::{Frame, Link, Pair, Sentence};
+use bisrl_core::{Frame, Link, Pair, Sentence, Span};
 use bisrl_neural::Encoder;
 use bisrl_phrase_srl::{Example, Origin};
 use bisrl_syntax::Resources;
@@ -9,11 +9,11 @@ use rayon::prelude::*;
 use super::Training;
 use super::language::Material;
 use crate::model::Contents;
-use crate::pipeline::{Pipeline, Stage, tokens};
+use crate::pipeline::{Pipeline, Stage, sure_predicates, tokens};
 use crate::{Error, Options};
 
 /// A pair with fewer characters teaches little for the time that it takes.
-const MIN_CHARACTERS: usize = 50;
+const MIN_CHARACTERS: usize = 40;
 /// Two frames agree if this share of their arguments are linked, with consistent roles.
 const AGREEMENT: f32 = 0.5;
 /// How much a model-labelled sentence counts beside a treebank's.
@@ -40,28 +40,51 @@ fn agreed(pair: Pair) -> Option<[Sentence; 2]> {
     (!source.frames.is_empty()).then_some([source, target])
 }
 
-/// Has the encoder split an even sample of the unlabelled text, for the segmenter to learn from.
-/// The sample is about as long as the treebank, so that it does not drown it.
+/// Has the encoder find the words and verbs of the unlabelled text, for the syntax models to learn
+/// from. A segmenter learns from all that it gets, so it gets an even sample as long as the treebank.
 pub(super) fn words(
     encoder: &Encoder,
     lang: &str,
     treebank: &[Sentence],
     resources: &mut Resources,
 ) -> Result<(), Error> {
-    if !encoder.finds_words(lang) {
-        return Ok(());
-    }
     let known: usize = treebank.iter().map(|sentence| sentence.text.len()).sum();
     let stride = resources.unlabelled.iter().map(String::len).sum::<usize>() / known.max(1);
-    let split = |line: &String| {
+    let label = |line: &String| {
         let mut sentence = Sentence::from_text(lang, resources.normalizer.text(line));
-        sentence.tokens = tokens(&sentence.text, &encoder.words(lang, &sentence.text)?);
+        let analysis = if encoder.finds_words(lang) {
+            let reading = encoder.read(lang, &sentence.text)?;
+            sentence.tokens = tokens(&sentence.text, reading.words());
+            reading.analyse(&sentence)?
+        } else {
+            sentence.tokens = tokens(&sentence.text, &rough_words(&sentence.text));
+            encoder.analyse(&sentence)?
+        };
+        sure_predicates(&analysis)
+            .into_iter()
+            .for_each(|verb| sentence.tokens[verb].upos = "VERB".into());
         Ok(sentence)
     };
-    let sample = resources.unlabelled.par_iter().step_by(stride.max(1));
-    let segmented = sample.map(split).collect::<Result<Vec<_>, Error>>()?;
-    resources.segmented.extend(segmented);
+    let sample = resources.unlabelled.par_iter().step_by(if encoder.finds_words(lang) {
+        stride.max(1)
+    } else {
+        1
+    });
+    let labelled = sample.map(label).collect::<Result<Vec<_>, Error>>()?;
+    resources.model_labelled.extend(labelled);
     Ok(())
+}
+
+/// Words before there is a tokeniser: runs of letters, digits and apostrophes, and single marks.
+fn rough_words(text: &str) -> Vec<Span> {
+    let characters: Vec<char> = text.chars().collect();
+    let inside = |character: &char| character.is_alphanumeric() || *character == '\'';
+    let (mut words, mut start) = (Vec::new(), 0);
+    for run in characters.chunk_by(|left, right| inside(left) && inside(right)) {
+        words.extend((!run[0].is_whitespace()).then(|| Span::new(start, start + run.len())));
+        start += run.len();
+    }
+    words
 }
 
 impl Training<'_> {
