@@ -5,6 +5,7 @@ use bisrl_maxent::{Binary, Feature, Multiclass, hash};
 use serde::{Deserialize, Serialize};
 
 use crate::features::Predicate;
+use crate::lessons::Origin;
 use crate::senses::Senses;
 use crate::tagger::{Opinion, Proposal, Scratch, Tagger};
 use crate::tree::{Phrase, Site, Structure, Tree};
@@ -23,16 +24,6 @@ const MAX_ROLES: usize = 4;
 const ROLE_BEAM: f32 = 4.5;
 /// The share of identification in the log odds of any role against none.
 const IDENTIFIER_SHARE: f32 = 0.4;
-
-/// Where a sentence's tree came from. The labeller learns how far to trust each kind.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Origin {
-    /// A treebank, or the user.
-    Given,
-    /// The parser whose output the labeller was trained on.
-    Parsed,
-}
 
 /// Finds predicates, chooses their rolesets and scores their candidate arguments.
 ///

@@ -25,6 +25,8 @@
 mod error;
 mod features;
 mod labeller;
+mod learner;
+mod lessons;
 mod predicates;
 mod senses;
 mod tagger;
@@ -34,7 +36,7 @@ mod words;
 mod yang;
 
 pub use error::Error;
-pub use labeller::{Origin, PhraseLabeller, Reading, Scorer};
-pub use train::Example;
+pub use labeller::{PhraseLabeller, Reading, Scorer};
+pub use lessons::{Example, Origin};
 pub use tree::Structure;
 pub use yang::{YangLabeller, YangReading};

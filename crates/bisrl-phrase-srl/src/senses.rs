@@ -7,7 +7,8 @@ use bisrl_maxent::{Binary, Examples, Feature, combine, hash};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::train::{Learner, Lesson};
+use crate::learner::Learner;
+use crate::lessons::Lesson;
 use crate::tree::Tree;
 use crate::words::{Words, features};
 

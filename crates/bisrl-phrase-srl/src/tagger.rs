@@ -6,7 +6,8 @@ use bisrl_maxent::{Feature, combine};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::train::{Learner, Lesson};
+use crate::learner::Learner;
+use crate::lessons::Lesson;
 use crate::words::{Words, between, bucket, features};
 
 /// Outside, the predicate, then begin and inside for each group of roles.

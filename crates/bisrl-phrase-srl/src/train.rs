@@ -1,155 +1,19 @@
 //! Training of the default labeller, stage by stage.
 
-use std::collections::BTreeMap;
-
-use bisrl_core::{Frame, Role, Rolesets, Sentence, Span};
-use bisrl_maxent::{Binary, Examples, Feature, Method, Multiclass, TrainOptions, combine};
+use bisrl_core::{Frame, Role, Rolesets};
+use bisrl_maxent::{Binary, Multiclass};
 use rayon::prelude::*;
 
-use crate::labeller::{Origin, Parts, PhraseLabeller, Search, describe_predicate};
+use crate::labeller::{Parts, PhraseLabeller, Search, describe_predicate};
+use crate::learner::{Learner, gather};
+use crate::lessons::{Example, FOLDS, Lesson, role_at, role_inventory};
 use crate::senses::Senses;
 use crate::tagger::{Scratch, Tagger};
-use crate::tree::{Structure, Tree};
-use crate::words::Words;
+use crate::tree::Structure;
 use crate::{Error, predicates};
 
-/// The tagger's opinion of a training sentence comes from a tagger that did not see it.
-const FOLDS: u64 = 4;
 /// Identification has seen the training spans, so it lets more of them through than in use.
 const TRAINING_SPAN_FLOOR: f32 = -4.0;
-/// A role rarer than one in this many arguments is not learned.
-const RARE_ROLE: usize = 10_000;
-
-/// A sentence to learn from, with its frames.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub struct Example<'a> {
-    /// The sentence.
-    pub sentence: &'a Sentence,
-    /// Where its tree came from.
-    pub origin: Origin,
-    /// How many times it counts.
-    pub weight: f32,
-    /// The same sentence as its treebank has it, whose verbs and copulas with frames are the
-    /// predicates to find. Without it, the example teaches arguments only.
-    pub treebank: Option<&'a Sentence>,
-}
-
-impl<'a> Example<'a> {
-    /// A completely labelled sentence that counts once.
-    pub fn new(sentence: &'a Sentence, origin: Origin) -> Self {
-        Self { sentence, origin, weight: 1.0, treebank: Some(sentence) }
-    }
-}
-
-/// An example, ready for features.
-pub(crate) struct Lesson<'a> {
-    pub(crate) sentence: &'a Sentence,
-    pub(crate) words: Words,
-    pub(crate) tree: Tree<'a>,
-    pub(crate) weight: f32,
-    pub(crate) treebank: Option<&'a Sentence>,
-    parsed: bool,
-    /// Copies of one sentence share a fold.
-    fold: usize,
-}
-
-impl<'a> Lesson<'a> {
-    /// The examples that have this kind of tree.
-    pub(crate) fn all(examples: &[Example<'a>], structure: Structure) -> Result<Vec<Self>, Error> {
-        let mut lessons = Vec::new();
-        for &Example { sentence, origin, weight, treebank } in examples {
-            let words = Words::new(sentence);
-            let tree = match Tree::new(sentence, &words, structure) {
-                Err(Error::NoTree(_)) => continue,
-                tree => tree?,
-            };
-            let key = (0..words.len()).fold(0, |key, word| combine(key, words.at(word).form));
-            let (parsed, fold) = (origin == Origin::Parsed, ((key >> 32) % FOLDS) as usize);
-            lessons.push(Self { sentence, words, tree, weight, treebank, parsed, fold });
-        }
-        if lessons.iter().any(Self::has_arguments) { Ok(lessons) } else { Err(Error::NoArguments) }
-    }
-
-    fn has_arguments(&self) -> bool {
-        self.sentence.frames.iter().any(|frame| !frame.arguments.is_empty())
-    }
-}
-
-/// The settings of one stage's optimiser.
-pub(crate) struct Learner {
-    epochs: usize,
-    rate: f32,
-    dropout: f32,
-    min_count: u32,
-    saliency: f32,
-}
-
-impl Learner {
-    const PREDICATES: Self =
-        Self { epochs: 6, rate: 0.15, dropout: 0.2, min_count: 2, saliency: 0.5 };
-    pub(crate) const SENSES: Self =
-        Self { epochs: 8, rate: 0.2, dropout: 0.2, min_count: 1, saliency: 0.25 };
-    pub(crate) const TAGGER: Self =
-        Self { epochs: 4, rate: 0.08, dropout: 0.15, min_count: 4, saliency: 0.6 };
-    const HEADS: Self = Self { epochs: 2, rate: 0.1, dropout: 0.15, min_count: 6, saliency: 1.5 };
-    const SPANS: Self = Self { epochs: 3, rate: 0.07, dropout: 0.15, min_count: 4, saliency: 0.6 };
-    const ROLES: Self = Self { epochs: 4, rate: 0.07, dropout: 0.2, min_count: 3, saliency: 0.5 };
-
-    fn options(&self) -> TrainOptions {
-        let mut options = TrainOptions::default();
-        options.method =
-            Method::Adagrad { epochs: self.epochs, rate: self.rate, dropout: self.dropout };
-        options.variance = f64::INFINITY;
-        options.min_count = self.min_count;
-        (options.prune, options.saliency) = (0.005, self.saliency);
-        options
-    }
-
-    /// The options for these examples. A small corpus keeps every feature, and is trained to the optimum.
-    pub(crate) fn options_for(&self, examples: usize) -> TrainOptions {
-        let mut options = self.options();
-        if examples < 2_000 {
-            options.method = Method::Lbfgs;
-            (options.min_count, options.variance, options.saliency) = (1, 1.0, 0.0);
-        }
-        options
-    }
-}
-
-/// Gathers examples from every item in parallel, in the items' order.
-pub(crate) fn gather<T: Sync>(
-    classes: usize,
-    items: &[T],
-    each: impl Fn(&T, &mut Examples, &mut Vec<Feature>) + Sync,
-) -> Examples {
-    let part = |items: &[T]| {
-        let (mut examples, mut features) = (Examples::new(classes), Vec::new());
-        items.iter().for_each(|item| each(item, &mut examples, &mut features));
-        examples
-    };
-    let mut all = Examples::new(classes);
-    let parts: Vec<_> = items.par_chunks(512).map(part).collect();
-    parts.into_iter().for_each(|part| all.append(part));
-    all
-}
-
-/// The roles worth learning, sorted.
-pub(crate) fn role_inventory(lessons: &[Lesson]) -> Vec<Role> {
-    let mut counts: BTreeMap<&Role, usize> = BTreeMap::new();
-    for frame in lessons.iter().flat_map(|lesson| &lesson.sentence.frames) {
-        for argument in &frame.arguments {
-            *counts.entry(&argument.role).or_default() += 1;
-        }
-    }
-    let total: usize = counts.values().sum();
-    let common = counts.into_iter().filter(|&(_, count)| count * RARE_ROLE >= total);
-    common.map(|(role, _)| role.clone()).collect()
-}
-
-pub(crate) fn role_at(frame: &Frame, span: Span) -> Option<&Role> {
-    frame.arguments.iter().find(|argument| argument.span == span).map(|argument| &argument.role)
-}
 
 /// One frame to learn from.
 struct Case<'a> {

@@ -5,7 +5,8 @@ use bisrl_maxent::{Binary, Feature, Multiclass, TrainOptions, hash, softmax};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::train::{Example, Lesson, gather, role_at, role_inventory};
+use crate::learner::gather;
+use crate::lessons::{Example, Lesson, role_at, role_inventory};
 use crate::tree::{Clause, Phrase, Structure, Tree};
 use crate::words::{Words, features};
 

@@ -63,11 +63,11 @@ pub(super) fn lines(path: &Path, axes: Axes, series: &[(&str, Vec<(f64, f64)>)])
 pub(super) fn bars(path: &Path, axes: Axes, values: &[(&str, f64)]) -> Result<()> {
     let high = values.iter().map(|bar| bar.1).fold(1.0, f64::max);
     let area = SVGBackend::new(path, SIZE).into_drawing_area();
-    let mut chart = frame(&area)?
-        .build_cartesian_2d((0..values.len() - 1).into_segmented(), 0.0..1.1 * high)?;
-    let name = |place: &SegmentValue<usize>| match place {
-        SegmentValue::CenterOf(at) => values.get(*at).map_or("", |bar| bar.0).to_owned(),
-        _ => String::new(),
+    let mut chart =
+        frame(&area)?.build_cartesian_2d(-0.5..values.len() as f64 - 0.5, 0.0..1.1 * high)?;
+    let name = |x: &f64| {
+        let bar = values.get(x.round() as usize).filter(|_| (x - x.round()).abs() < 0.01);
+        bar.map_or("", |bar| bar.0).to_owned()
     };
     chart
         .configure_mesh()
@@ -78,11 +78,9 @@ pub(super) fn bars(path: &Path, axes: Axes, values: &[(&str, f64)]) -> Result<()
         .x_desc(axes.x)
         .y_desc(axes.y)
         .draw()?;
-    chart.draw_series(
-        Histogram::vertical(&chart)
-            .style(COLOURS[0].filled())
-            .margin(40)
-            .data(values.iter().map(|bar| bar.1).enumerate()),
-    )?;
+    let bar = |(at, bar): (usize, &(&str, f64))| {
+        Rectangle::new([(at as f64 - 0.3, 0.0), (at as f64 + 0.3, bar.1)], COLOURS[0].filled())
+    };
+    chart.draw_series(values.iter().enumerate().map(bar))?;
     Ok(area.present()?)
 }

@@ -44,11 +44,11 @@ fn traditional_characters_are_labelled_alike_and_shown_as_typed() {
 fn every_system_finds_a_plain_subject_and_object() {
     for name in System::NAMES {
         let pair = labeler(|options| options.system = name.parse().unwrap())
-            .label_pair(gold().remove(0))
+            .label_pair(gold().remove(2))
             .unwrap();
         assert_eq!(
             all_frames(&pair),
-            ["吃: A0=猫, A1=鱼", "ate: A0=The cat, A1=the fish"],
+            ["是: A0=他的父亲, A1=司机", "is: A1=His father, A2=a driver"],
             "{name}"
         );
         assert_eq!(pair.links[0].optimal, !name.starts_with("luo"), "{name}");
