@@ -25,7 +25,11 @@ def spacy_pipelines(path: str) -> dict[str, float]:
     pipelines = [spacy.load(f"{lang}_core_web_sm", exclude=unused) for lang in ("zh", "en")]
     loaded = time.perf_counter()
     rows = [line.split("\t") for line in Path(path).read_text(encoding="utf-8").splitlines()]
-    words = sum(len(doc) for side, nlp in enumerate(pipelines) for doc in nlp.pipe(row[side] for row in rows))
+    words = sum(
+        len(doc)
+        for side, nlp in enumerate(pipelines)
+        for doc in nlp.pipe(row[side] for row in rows)
+    )
     return {"load": loaded - start, "seconds": time.perf_counter() - loaded, "words": words}
 
 
@@ -38,7 +42,12 @@ def highs(folder: str) -> dict[str, float]:
         seconds = objective = 0.0
         for path in sorted(Path(folder).glob("*.lp")):
             solver = highspy.Highs()
-            for name, value in (("output_flag", False), ("threads", 1), ("mip_rel_gap", 0.0), ("presolve", presolve)):
+            for name, value in (
+                ("output_flag", False),
+                ("threads", 1),
+                ("mip_rel_gap", 0.0),
+                ("presolve", presolve),
+            ):
                 solver.setOptionValue(name, value)
             solver.readModel(str(path))
             start = time.perf_counter()
@@ -72,7 +81,9 @@ def crf(path: str) -> dict[str, float]:
 
     sequences = read_sequences(path)
     inputs = [pycrfsuite.ItemSequence([features for _, features in items]) for items in sequences]
-    trainer = pycrfsuite.Trainer("lbfgs", {"c1": 0.0, "c2": 0.5, "feature.possible_transitions": True}, verbose=False)
+    trainer = pycrfsuite.Trainer(
+        "lbfgs", {"c1": 0.0, "c2": 0.5, "feature.possible_transitions": True}, verbose=False
+    )
     for features, items in zip(inputs, sequences, strict=True):
         trainer.append(features, [label for label, _ in items])
     start = time.perf_counter()
@@ -86,7 +97,11 @@ def crf(path: str) -> dict[str, float]:
         for features in inputs:
             tagger.tag(features)
         passes.append(time.perf_counter() - start)
-    return {"seconds": seconds, "objective": trainer.logparser.last_iteration["loss"], "tagging": min(passes)}
+    return {
+        "seconds": seconds,
+        "objective": trainer.logparser.last_iteration["loss"],
+        "tagging": min(passes),
+    }
 
 
 COMMANDS: dict[str, Callable[[str], dict[str, float]]] = {

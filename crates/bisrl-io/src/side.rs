@@ -86,7 +86,8 @@ fn next_sentence(input: &mut Input, format: Format) -> Option<Result<Block, Erro
         let last = block.line + if remarks { block.text.matches('\n').count() } else { 0 };
         let joined = match before {
             Some((mut earlier, end)) => {
-                let gap = (block.line - end - 1).min(crate::limits::RECORD_BYTES);
+                // Where line ends are mixed, two blocks may claim the same line.
+                let gap = block.line.saturating_sub(end + 1).min(crate::limits::RECORD_BYTES);
                 earlier.text.extend(std::iter::repeat_n('\n', gap));
                 join(earlier, block)
             }

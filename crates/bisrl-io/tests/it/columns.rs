@@ -197,3 +197,11 @@ fn losses_are_named() {
     assert!(losses(OutputFormat::Ud).contains(&"frames"));
     assert!(losses(OutputFormat::Conll2012).contains(&"dependency trees"));
 }
+
+#[test]
+fn mixed_line_ends_among_comments_lose_no_sentence() {
+    let text = "# a\r\r# b\n# c\n# d\r\r1\tGo\tgo\tVERB\tVB\t_\t0\troot\t_\t_\n";
+    let records = crate::read("a.conllu", "en", text);
+    let words = records.iter().flatten().flat_map(|record| &record.pair.source.tokens);
+    assert_eq!(words.map(|token| token.form.as_str()).collect::<Vec<_>>(), ["Go"]);
+}
