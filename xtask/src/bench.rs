@@ -116,9 +116,12 @@ fn median(runs: usize, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
         let start = Instant::now();
         work().map(|()| start.elapsed().as_secs_f64())
     };
-    let mut seconds = (0..runs).map(timed).collect::<Result<Vec<_>>>()?;
+    Ok(middle((0..runs).map(timed).collect::<Result<_>>()?))
+}
+
+fn middle(mut seconds: Vec<f64>) -> f64 {
     seconds.sort_by(f64::total_cmp);
-    Ok(seconds[runs / 2])
+    seconds[seconds.len() / 2]
 }
 
 /// Builds a target in release mode, and gives its program.

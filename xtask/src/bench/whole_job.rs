@@ -2,11 +2,12 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
 use super::process::finish;
-use super::{Bench, Figures, median};
+use super::{Bench, Figures, median, middle};
 
 pub(super) fn against_spacy(bench: &mut Bench) -> Result<()> {
     let input = bench.arguments.data.path("parallel/ntrex.tsv");
@@ -16,8 +17,8 @@ pub(super) fn against_spacy(bench: &mut Bench) -> Result<()> {
         format!("The whole job on {} words, one thread, start included", spacy.get("words")?);
     bench.record(&work, "spaCy, tagging and parsing alone", ours, spacy.get("seconds")?);
 
-    let mut running = Vec::new();
-    let start = median(9, || {
+    let first_record = |_| {
+        let start = Instant::now();
         let mut child =
             bench.bisrl(&[&"label", &"-"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         child
@@ -27,11 +28,12 @@ pub(super) fn against_spacy(bench: &mut Bench) -> Result<()> {
             .write_all("猫吃了鱼。\tThe cat ate the fish.\n".as_bytes())?;
         let mut record = String::new();
         BufReader::new(child.stdout.as_mut().context("no pipe")?).read_line(&mut record)?;
+        let seconds = start.elapsed().as_secs_f64();
+        child.wait()?;
         ensure!(record.contains("eat.01"), "the first record is {record}");
-        running.push(child);
-        Ok(())
-    })?;
-    running.into_iter().try_for_each(|mut child| child.wait().map(drop))?;
+        Ok(seconds)
+    };
+    let start = middle((0..9).map(first_record).collect::<Result<_>>()?);
     bench.record(
         "From start to the first record",
         "Loading spaCy's two pipelines",

@@ -194,12 +194,13 @@ impl ViewWeights {
             return self;
         }
         let total = self.phrase + self.dependency + self.chunk;
-        let mut weights = [
-            (View::Phrase, self.phrase),
-            (View::Dependency, self.dependency),
-            (View::Chunk, self.chunk),
-        ]
-        .map(|(view, weight)| if views.contains(&view) { 0.0 } else { weight });
+        let kept = [View::Phrase, View::Dependency, View::Chunk]
+            .map(|view| f32::from(!views.contains(&view)));
+        let mut weights = [self.phrase * kept[0], self.dependency * kept[1], self.chunk * kept[2]];
+        if weights == [0.0; 3] {
+            // Views that tuning left out stand in, if no other is left.
+            weights = kept;
+        }
         let left: f32 = weights.iter().sum();
         if left > 0.0 {
             weights = weights.map(|weight| weight * total / left);

@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use bisrl_core::{Pair, Sentence};
-use bisrl_io::{Buffers, Failure, InputFormat, OutputFormat, Reader, Record, Unparsed, Writer};
+use bisrl_io::{Buffers, InputFormat, OutputFormat, Reader, Record, Unparsed, Writer};
 
 use super::StreamError;
 use crate::pipeline::{Stage, is_raw};
@@ -101,15 +101,13 @@ impl Worker {
             }));
         }
         let mut results = self.apply(pairs).into_iter();
-        let render =
-            |parsed: Result<Result<(Record, Result<(), _>), Box<Failure>>, bisrl_io::Error>| {
-                match parsed? {
-                    Err(failure) => Ok(self.failure(&failure.id, failure.error.to_string())),
-                    Ok((record, admitted)) => self
-                        .finish(record, admitted.and_then(|()| results.next().unwrap_or_else(bug))),
-                }
-            };
-        records.into_iter().map(render).collect()
+        let rendered = records.into_iter().map(|parsed| match parsed? {
+            Err(failure) => Ok(self.failure(&failure.id, failure.error.to_string())),
+            Ok((record, admitted)) => {
+                self.finish(record, admitted.and_then(|()| results.next().unwrap_or_else(bug)))
+            }
+        });
+        rendered.collect()
     }
 
     fn finish(
