@@ -9,7 +9,7 @@ mod treebanks;
 
 use bisrl_core::Sentence;
 use bisrl_syntax::Syntax;
-use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{BatchSize, BenchmarkId, Criterion, Throughput};
 
 type Stage = fn(&Syntax, &mut Sentence);
 
@@ -40,5 +40,8 @@ fn stages(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, stages);
-criterion_main!(benches);
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
+    stages(&mut criterion);
+    criterion.final_summary();
+}

@@ -11,6 +11,9 @@ use super::{Corpus, LanguageData, Training};
 use crate::Error;
 use crate::model::{Language, Phrases, WordLabellers};
 
+/// With fewer sentences than this, Luo's weights stay too small for any to be pruned.
+const FEW_SENTENCES: usize = 500;
+
 /// Sentences with a parser's trees, each with its place in the treebank.
 type Parsed = Vec<(usize, Sentence)>;
 
@@ -117,7 +120,11 @@ impl Material {
             Chunker::train(given.iter().map(|(sentence, chunks)| (sentence, chunks)), &options)?
         };
         let chunked = in_use.iter().map(|&sentence| (sentence, chunker.chunk(sentence)));
-        let luo = WordLabeler::train(chunked, rolesets, &Default::default())?;
+        let mut options = bisrl_dep_srl::TrainOptions::default();
+        if in_use.len() < FEW_SENTENCES {
+            options.prune = 0.0;
+        }
+        let luo = WordLabeler::train(chunked, rolesets, &options)?;
         Ok(Some(WordLabellers { chunker, luo }))
     }
 }
