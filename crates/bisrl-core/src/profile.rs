@@ -73,7 +73,16 @@ const UNSPACED: Profile = Profile { spaced: false, head_side: Side::Right, ..UNI
 
 impl Profile {
     /// The profile for a language tag such as `zh` or `en-GB`.
+    #[inline]
     pub fn of(lang: &str) -> &'static Self {
+        match lang {
+            "en" => &english::PROFILE,
+            "zh" => &chinese::PROFILE,
+            _ => Self::of_any(lang),
+        }
+    }
+
+    fn of_any(lang: &str) -> &'static Self {
         let code = lang.split(['-', '_']).next().unwrap_or_default();
         let among = |codes: &[&str]| codes.iter().any(|known| known.eq_ignore_ascii_case(code));
         if among(&["en", "eng"]) {

@@ -53,14 +53,21 @@ impl Rolesets {
 
     /// The names of a lemma's rolesets, sorted.
     pub fn of(&self, lemma: &str) -> impl Iterator<Item = &str> {
-        self.lemmas.get(lemma).into_iter().flatten().map(|(name, _)| name.as_str())
+        self.with_roles(lemma).map(|(name, _)| name)
+    }
+
+    /// A lemma's rolesets, sorted, each with its [`roles`](Self::roles).
+    pub fn with_roles<'a>(
+        &'a self,
+        lemma: &str,
+    ) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+        self.lemmas.get(lemma).into_iter().flatten().map(|(name, roles)| (&**name, &**roles))
     }
 
     /// The numbered roles of one of a lemma's rolesets, joined by spaces: `0-PAG 1-PPT`. They are
     /// empty if the roleset is unknown.
     pub fn roles(&self, lemma: &str, roleset: &str) -> &str {
-        let mut rolesets = self.lemmas.get(lemma).into_iter().flatten();
-        rolesets.find(|(name, _)| name == roleset).map_or("", |(_, roles)| roles)
+        self.with_roles(lemma).find(|&(name, _)| name == roleset).map_or("", |(_, roles)| roles)
     }
 
     /// Every lemma, sorted.

@@ -1,11 +1,11 @@
 //! The labellers' local scores, for decoders that combine them with other views.
 
 use bisrl_core::{Chunk, ScoredFrame, Sentence, WordScores};
-use bisrl_maxent::{combine, hash};
+use bisrl_maxent::{Batch, combine, hash};
 
 use crate::features::{ChunkView, DependencyView, Features, Predicate, words_of};
 use crate::labeler::Model;
-use crate::parameters::{Parameters, Trained};
+use crate::parameters::Trained;
 use crate::{Error, LabelOptions, View};
 
 /// A sentence prepared once for scoring any of its predicates, from
@@ -69,24 +69,26 @@ impl<'a> Scorer<'a> {
             return Err(Error::NoSuchWord { word, words: self.sentence.len() });
         }
         let (roles, sense) = (self.model.roles.len(), hash(roleset));
-        let (mut scores, mut rows) = (vec![0.0; words.len() * roles], vec![0.0; 2 * (roles + 1)]);
-        let ((shared, row), mut features) = (rows.split_at_mut(roles + 1), Vec::with_capacity(64));
+        let (mut scores, mut batch) = (vec![0.0; words.len() * roles], Batch::new());
         for (view, parameters, weight) in self.views() {
-            features.clear();
-            view.of_predicate(&predicate, &mut features);
-            shared.fill(0.0);
-            parameters.add_labels(&features, shared);
-            for (&word, scores) in words.iter().zip(scores.chunks_exact_mut(roles.max(1))) {
-                features.clear();
-                let pairwise = view.of_word(&predicate, word, &mut features);
-                features.extend(pairwise.map(|part| combine(part, sense)));
-                row.copy_from_slice(shared);
-                parameters.add_labels(&features, row);
-                let none = row[0];
-                scores
-                    .iter_mut()
-                    .zip(&row[1..])
-                    .for_each(|(score, role)| *score += weight * (role - none));
+            batch.push_with(|out| view.of_predicate(&predicate, out));
+            for &word in words {
+                batch.push_with(|out| {
+                    let pairwise = view.of_word(&predicate, word, out);
+                    out.extend(pairwise.map(|part| combine(part, sense)));
+                });
+            }
+            let found = parameters.labels.score_batch(&mut batch);
+            let (shared, rows) = found.split_at(parameters.labels.classes());
+            for (row, scores) in
+                rows.chunks_exact(shared.len()).zip(scores.chunks_mut(roles.max(1)))
+            {
+                let none = shared[0] + row[0];
+                for (score, (shared, own)) in
+                    scores.iter_mut().zip(shared[1..].iter().zip(&row[1..]))
+                {
+                    *score += weight * (shared + own - none);
+                }
             }
         }
         Ok(scores)

@@ -38,3 +38,23 @@ pub const fn combine(a: u64, b: u64) -> u64 {
 pub fn feature<const N: usize>(template: u64, parts: [u64; N]) -> Feature {
     parts.into_iter().fold(combine(MULTIPLIER, template), combine)
 }
+
+/// An array with a [`feature`] for each list of values, which may be hashes, small integers or
+/// flags. The templates are numbered from `$first`, so a trained model depends on their order.
+///
+/// ```
+/// use bisrl_maxent::{feature, features, hash};
+///
+/// let (word, first) = (hash("fish"), true);
+/// assert_eq!(features![5; [word], [word, first]], [feature(5, [word]), feature(6, [word, 1])]);
+/// ```
+#[macro_export]
+macro_rules! features {
+    ($first:expr; $([$($value:expr),*]),+ $(,)?) => {{
+        let mut template = u64::wrapping_sub($first, 1);
+        [$({
+            template = template.wrapping_add(1);
+            $crate::feature(template, [$($value as u64),*])
+        }),+]
+    }};
+}

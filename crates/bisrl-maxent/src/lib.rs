@@ -17,6 +17,7 @@
 //! # Ok::<(), bisrl_maxent::Error>(())
 //! ```
 
+mod batch;
 mod classifier;
 mod error;
 mod examples;
@@ -27,6 +28,7 @@ mod math;
 mod options;
 mod weights;
 
+pub use batch::Batch;
 pub use classifier::{Binary, Multiclass};
 pub use error::Error;
 pub use examples::Examples;

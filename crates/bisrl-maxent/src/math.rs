@@ -1,18 +1,27 @@
 //! Arithmetic that vectorises and gives the same bits on every processor.
 
-/// Runs `work` with AVX2 where the processor has it. Only code that is inlined into `work` gains,
-/// so mark the closure and its callees `#[inline(always)]`. The results are the same either way.
+/// Runs `work` with the widest vectors that the processor has. Only code that is inlined into `work`
+/// gains, so mark the closure and its callees `#[inline(always)]`. The results are the same.
 #[inline(always)]
+#[allow(unsafe_code)]
 pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
+    {
+        use std::arch::is_x86_feature_detected as has;
+
+        #[target_feature(enable = "avx2,bmi1,bmi2,avx512bw,avx512dq,avx512vl")]
+        fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        #[target_feature(enable = "avx2,bmi1,bmi2")]
         fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        // SAFETY: the processor has AVX2, which is all that `with_avx2` requires.
-        #[allow(unsafe_code)]
-        return unsafe { with_avx2(work) };
+        if has!("avx2") && has!("bmi1") && has!("bmi2") {
+            let wide = has!("avx512bw") && has!("avx512dq") && has!("avx512vl");
+            // SAFETY: the processor has the features that the chosen function is compiled for.
+            return unsafe { if wide { with_avx512(work) } else { with_avx2(work) } };
+        }
     }
     work()
 }

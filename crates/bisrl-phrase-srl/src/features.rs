@@ -1,10 +1,10 @@
 //! The features of the default labeller's three stages: heads, spans and roles.
 
-use bisrl_maxent::Feature;
+use bisrl_maxent::{Feature, features};
 
 use crate::tagger::Opinion;
 use crate::tree::{Clause, Phrase, Site};
-use crate::words::{Words, between, bucket, features};
+use crate::words::{Words, between, bucket};
 
 /// What all the candidates of one predicate share.
 #[derive(Debug, Clone, Copy)]
@@ -28,14 +28,14 @@ impl Predicate<'_> {
         let distance = bucket(between(site.span, clause.predicate).len());
         let (path, category) = (site.path, site.category);
         let steps = site.steps.0.min(4) * 8 + site.steps.1.min(4) * 2 + usize::from(before);
-        features!(out, 300;
+        out.extend(features![301;
             [path, before], [path, before, parsed], [path, before, clause.has_subject, site.rivals],
             [path, head.upos, verb.upos], [site.other_path, before], [steps, category, parsed],
             [steps, head.shape], [steps, distance, gap.marks], [steps, category, site.marker],
             [steps, clause.attachment, clause.has_subject, clause.has_object],
             [steps, category, site.rivals, clause.has_subject], [steps, head.lemma],
             [path, verb.lemma], [steps, category, words.at(site.top).lemma],
-        );
+        ]);
     }
 
     /// Whether a span's edges are right.
@@ -49,7 +49,7 @@ impl Predicate<'_> {
         let exact = u64::from(left == 0) + 2 * u64::from(right == 0);
         let steps = site.steps.0.min(2) * 3 + site.steps.1.min(2);
         let ancestor = site.steps.1 == 0;
-        features!(out, 400;
+        out.extend(features![401;
             [exact, steps, parsed], [left, ancestor, parsed], [right, ancestor, parsed],
             [left, site.category, before], [right, site.category, before], [exact, site.path],
             [tagger.span, parsed], [tagger.span, exact, parsed], [tagger.span, steps],
@@ -59,7 +59,7 @@ impl Predicate<'_> {
             [previous.form, left == 0], [next.form, right == 0], [first.shape, last.shape],
             [bucket(span.len()), bucket(gap.len()), before],
             [inside.marks, inside.verbs, before, words.at(site.head).is_verb], [inside.quotes, exact],
-        );
+        ]);
     }
 
     /// Which role a span has.
@@ -75,7 +75,7 @@ impl Predicate<'_> {
         let side = u64::from(before) + 2 * u64::from(clause.passive);
         let (path, category, marker) = (site.path, site.category, site.marker);
         let (subject, object) = (clause.has_subject, clause.has_object);
-        features!(out, 500;
+        out.extend(features![501;
             [0], [side, category], [path, side], [path, side, clause.subcat], [path, side, verb.tag],
             [path, clause.opener, subject, object], [path, marker], [marker, side], [site.other_path, side],
             [site.phrase_type, side, clause.subcat], [category, site.sisters.0, site.sisters.1, before],
@@ -95,6 +95,6 @@ impl Predicate<'_> {
             [side, words.near(clause.predicate, 1).shape, site.phrase_type],
             [before, words.near(span.start, -1).shape, head.upos], [before, words.at(span.end).shape, head.upos],
             [tagger.group, tagger.span], [tagger.group, side, site.phrase_type], [bucket(span.len()), side],
-        );
+        ]);
     }
 }

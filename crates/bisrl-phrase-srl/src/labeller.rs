@@ -1,7 +1,7 @@
 //! The default labeller, and the views that it takes of a sentence and of a predicate.
 
 use bisrl_core::{Candidate, Role, Rolesets, Sentence, Span};
-use bisrl_maxent::{Binary, Feature, Multiclass, hash};
+use bisrl_maxent::{Batch, Binary, Feature, Multiclass, hash};
 use serde::{Deserialize, Serialize};
 
 use crate::features::Predicate;
@@ -99,15 +99,15 @@ pub struct Reading<'a> {
 impl Reading<'_> {
     /// Each word's log odds of being a predicate: a verb or copula with a frame.
     pub fn predicate_scores(&self) -> Vec<f32> {
-        let mut features = Vec::with_capacity(40);
-        let score = |word| {
-            if self.words.at(word).is_punctuation {
-                return f32::NEG_INFINITY;
-            }
-            predicates::describe(&self.words, &self.tree, word, self.parsed, &mut features);
-            self.model.predicates.log_odds(&features)
-        };
-        (0..self.words.len()).map(score).collect()
+        let (Self { words, tree, parsed, .. }, mut batch) = (self, Batch::new());
+        let possible = (0..words.len()).filter(|&word| !words.at(word).is_punctuation);
+        for word in possible.clone() {
+            batch.push_with(|out| predicates::describe(words, tree, word, *parsed, out));
+        }
+        let mut scores = vec![f32::NEG_INFINITY; words.len()];
+        let odds = self.model.predicates.weights().score_batch(&mut batch);
+        possible.zip(odds).for_each(|(word, odds)| scores[word] = odds);
+        scores
     }
 
     /// The roleset of a word taken as a predicate; empty for a word outside the sentence.
@@ -160,16 +160,16 @@ impl Search<'_> {
     }
 
     /// The phrases of the likely heads with their variants, and the tagger's spans.
-    pub(crate) fn phrases(&self, heads: &Binary, features: &mut Vec<Feature>) -> Vec<Phrase> {
+    pub(crate) fn phrases(&self, heads: &Binary) -> Vec<Phrase> {
         let (words, at) = (self.predicate.words, self.predicate.clause.predicate);
-        let sites = self.sites();
+        let (sites, mut batch) = (self.sites(), Batch::new());
+        for site in &sites {
+            batch.push_with(|out| self.predicate.head_features(site, out));
+        }
         let mut phrases: Vec<Phrase> = Vec::with_capacity(32);
         let mut others = Vec::with_capacity(48);
-        for site in &sites {
-            features.clear();
-            self.predicate.head_features(site, features);
-            if heads.log_odds(features) > HEAD_FLOOR && phrases.iter().all(|p| p.span != site.span)
-            {
+        for (site, odds) in sites.iter().zip(heads.weights().score_batch(&mut batch)) {
+            if odds > HEAD_FLOOR && phrases.iter().all(|phrase| phrase.span != site.span) {
                 phrases.push((*site).into());
                 self.tree.variants(site, at, &mut others);
             }
@@ -184,10 +184,9 @@ impl Search<'_> {
         phrases
     }
 
-    /// Replaces `features` with those of identification.
+    /// Adds the features of identification.
     pub(crate) fn identify(&self, phrase: &Phrase, features: &mut Vec<Feature>) -> Opinion {
         let opinion = Opinion::of(phrase.span, &self.proposals);
-        features.clear();
         self.predicate.head_features(&phrase.site, features);
         self.predicate.span_features(phrase, opinion, features);
         opinion
@@ -215,18 +214,7 @@ impl Scorer<'_> {
 
     /// The spans that identification lets through, sorted, each with its likely roles.
     pub fn candidates(&self) -> Vec<Candidate> {
-        let (mut features, mut scores) = (Vec::with_capacity(128), Vec::new());
-        let mut found = Vec::with_capacity(12);
-        for phrase in self.search.phrases(&self.model.heads, &mut features) {
-            let opinion = self.search.identify(&phrase, &mut features);
-            let odds = self.model.spans.log_odds(&features);
-            if odds > SPAN_FLOOR {
-                found.push((
-                    odds,
-                    self.classify(&phrase, opinion, odds, &mut features, &mut scores),
-                ));
-            }
-        }
+        let mut found = self.judge(&self.search.phrases(&self.model.heads), SPAN_FLOOR);
         if found.len() > MAX_CANDIDATES {
             found.sort_by(|a, b| b.0.total_cmp(&a.0));
             found.truncate(MAX_CANDIDATES);
@@ -243,24 +231,30 @@ impl Scorer<'_> {
             return None;
         }
         let phrase = self.search.tree.phrase(words, at, span, &[]);
-        let mut features = Vec::with_capacity(128);
-        let opinion = self.search.identify(&phrase, &mut features);
-        let odds = self.model.spans.log_odds(&features);
-        Some(self.classify(&phrase, opinion, odds, &mut features, &mut Vec::new()))
+        Some(self.judge(&[phrase], f32::NEG_INFINITY).pop()?.1)
     }
 
-    /// `features` holds those of identification, and `odds` is its verdict.
-    fn classify(
-        &self,
-        phrase: &Phrase,
-        opinion: Opinion,
-        odds: f32,
-        features: &mut Vec<Feature>,
-        scores: &mut Vec<f32>,
-    ) -> Candidate {
-        self.search.predicate.role_features(phrase, opinion, features);
-        scores.resize(self.model.classifier.classes(), 0.0);
-        self.model.classifier.scores(features, scores);
+    /// The phrases whose log odds of being an argument are above `floor`, with those odds.
+    fn judge(&self, phrases: &[Phrase], floor: f32) -> Vec<(f32, Candidate)> {
+        let (Self { model, search, .. }, mut batch) = (self, Batch::new());
+        for phrase in phrases {
+            batch.push_with(|out| _ = search.identify(phrase, out));
+        }
+        let odds = model.spans.weights().score_batch(&mut batch);
+        let kept = phrases.iter().zip(odds).filter(|&(_, odds)| odds > floor);
+        for (phrase, _) in kept.clone() {
+            batch.push_with(|out| {
+                let opinion = search.identify(phrase, out);
+                search.predicate.role_features(phrase, opinion, out);
+            });
+        }
+        let scores = model.classifier.weights().score_batch(&mut batch);
+        let rows = kept.zip(scores.chunks_exact(model.classifier.classes()));
+        rows.map(|((phrase, odds), scores)| (odds, self.candidate(phrase, odds, scores))).collect()
+    }
+
+    /// `odds` is the verdict of identification, and `scores` that of classification.
+    fn candidate(&self, phrase: &Phrase, odds: f32, scores: &[f32]) -> Candidate {
         let (none, scores) = (scores[0], &scores[1..]);
         let best = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
         let near =

@@ -1,11 +1,11 @@
 //! Which words are predicates.
 
-use bisrl_maxent::Feature;
+use bisrl_maxent::{Feature, features};
 
 use crate::tree::Tree;
-use crate::words::{Words, features};
+use crate::words::Words;
 
-/// The features of a word as a predicate: itself, the words around it, and its place in the tree.
+/// Adds the features of a word as a predicate: itself, the words around it, and its place in the tree.
 pub(crate) fn describe(
     words: &Words,
     tree: &Tree,
@@ -17,8 +17,7 @@ pub(crate) fn describe(
     let function = tree.function(at);
     let clause = tree.clause(words, at);
     let governor = words.at(clause.governor);
-    out.clear();
-    features!(out, 100;
+    out.extend(features![101;
         [word.form], [word.lemma, word.upos], [word.lemma, function], [word.cluster], [word.class],
         [word.upos, word.tag, parsed], [word.upos, function, parsed], [word.prefix], [word.suffix],
         [word.upos, word.class], [word.upos, word.suffix],
@@ -30,5 +29,5 @@ pub(crate) fn describe(
         [word.upos, function, governor.upos, clause.governor < at], [word.upos, clause.opener],
         [word.tag, function, clause.passive], [word.class, left.shape], [word.class, right.shape],
         [word.lemma, clause.governor.wrapping_add(1) == at, governor.upos],
-    );
+    ]);
 }

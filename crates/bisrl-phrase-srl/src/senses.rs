@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use bisrl_core::{Rolesets, Sentence, Token};
-use bisrl_maxent::{Binary, Examples, Feature, combine, hash};
+use bisrl_maxent::{Batch, Binary, Examples, Feature, combine, features, hash};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::learner::Learner;
 use crate::lessons::Lesson;
 use crate::tree::Tree;
-use crate::words::{Words, features};
+use crate::words::Words;
 
 /// The fewest letters of a stem, and the most of an ending.
 const MIN_STEM: usize = 3;
@@ -46,17 +46,12 @@ impl Senses {
         let mut examples = Examples::new(2);
         for lesson in lessons.iter().filter(|lesson| lesson.treebank.is_some()) {
             for frame in &lesson.sentence.frames {
-                let (sentence, at) = (lesson.sentence, frame.predicate);
-                senses.choices(
-                    rolesets,
-                    sentence,
-                    &lesson.words,
-                    &lesson.tree,
-                    at,
-                    |name, features| {
-                        examples.push(features, usize::from(name == frame.roleset), lesson.weight);
-                    },
-                );
+                let (Lesson { words, tree, .. }, at) = (lesson, frame.predicate);
+                let entry = senses.entry(rolesets, &lesson.sentence.tokens[at]);
+                let (names, batch) = entry.choices(words, tree, at);
+                for (name, features) in names.into_iter().zip(batch.items()) {
+                    examples.push(features, usize::from(name == frame.roleset), lesson.weight);
+                }
             }
         }
         if uses.len() > 1 && !examples.is_empty() {
@@ -74,24 +69,36 @@ impl Senses {
         tree: &Tree,
         at: usize,
     ) -> String {
-        let lemma = self.lemma(rolesets, &sentence.tokens[at]);
-        let Some(ranker) = &self.ranker else { return self.default_roleset(lemma) };
-        let mut best = (f32::NEG_INFINITY, self.names(rolesets, lemma).next());
-        self.choices(rolesets, sentence, words, tree, at, |name, features| {
-            let score = ranker.log_odds(features);
+        let token = &sentence.tokens[at];
+        let Some(ranker) = &self.ranker else {
+            return self.default_roleset(if self.usual == "XX" {
+                token.lemma_or_norm()
+            } else {
+                self.entry(rolesets, token).lemma
+            });
+        };
+        let entry = self.entry(rolesets, token);
+        let mut best = (f32::NEG_INFINITY, entry.rolesets.first().map(|&(name, _)| name));
+        let (names, mut batch) = entry.choices(words, tree, at);
+        for (name, score) in names.into_iter().zip(ranker.weights().score_batch(&mut batch)) {
             if score > best.0 {
                 best = (score, Some(name));
             }
-        });
-        best.1.map_or_else(|| self.default_roleset(lemma), str::to_owned)
+        }
+        best.1.map_or_else(|| self.default_roleset(entry.lemma), str::to_owned)
     }
 
     /// A predicate's lemma. A wrong tag gives a wrong lemma, so where that has no roleset, a known
     /// one that differs from the word only in case and in its last letters takes its place.
-    fn lemma<'a>(&self, rolesets: &'a Rolesets, token: &'a Token) -> &'a str {
-        let lemma = token.lemma_or_norm();
-        if self.usual == "XX" || self.names(rolesets, lemma).next().is_some() {
-            return lemma;
+    fn entry<'a>(&'a self, rolesets: &'a Rolesets, token: &'a Token) -> Entry<'a> {
+        let entry_of = |lemma| {
+            let seen = self.seen.get(lemma).map_or(&[][..], Vec::as_slice);
+            let added = seen.iter().map(|name| (name.as_str(), ""));
+            Entry { lemma, rolesets: rolesets.with_roles(lemma).chain(added).collect(), seen }
+        };
+        let entry = entry_of(token.lemma_or_norm());
+        if self.usual == "XX" || !entry.rolesets.is_empty() {
+            return entry;
         }
         let form = token.norm.to_lowercase();
         let ends = form.char_indices().map(|(at, _)| at).chain([form.len()]).skip(MIN_STEM);
@@ -100,41 +107,32 @@ impl Senses {
         let known = |stem: &str| {
             rolesets.lemmas_with(stem).take(8).find(|known| known.len() <= stem.len() + 1)
         };
-        stems.find_map(known).unwrap_or(lemma)
+        stems.find_map(known).map_or(entry, entry_of)
     }
 
     fn default_roleset(&self, lemma: &str) -> String {
         [lemma, if self.usual.is_empty() { "" } else { "." }, &self.usual].concat()
     }
+}
 
-    fn names<'a>(
-        &'a self,
-        rolesets: &'a Rolesets,
-        lemma: &str,
-    ) -> impl Iterator<Item = &'a str> + use<'a> {
-        let mut names: Vec<_> = rolesets.of(lemma).collect();
-        names.extend(self.seen.get(lemma).into_iter().flatten().map(String::as_str));
-        names.into_iter()
-    }
+/// A lemma's rolesets.
+struct Entry<'a> {
+    lemma: &'a str,
+    /// Each one's name and numbered roles.
+    rolesets: Vec<(&'a str, &'a str)>,
+    /// Those that only the corpus has.
+    seen: &'a [String],
+}
 
-    /// Calls `each` with every roleset of the word and its features, if there are several.
-    fn choices<'a>(
-        &'a self,
-        rolesets: &'a Rolesets,
-        sentence: &Sentence,
-        words: &Words,
-        tree: &Tree,
-        at: usize,
-        mut each: impl FnMut(&'a str, &[Feature]),
-    ) {
-        let lemma = self.lemma(rolesets, &sentence.tokens[at]);
-        let names: Vec<_> = self.names(rolesets, lemma).collect();
-        if names.len() < 2 {
-            return;
+impl<'a> Entry<'a> {
+    /// The rolesets that the word may have and their features, if the lemma has several.
+    fn choices(&self, words: &Words, tree: &Tree, at: usize) -> (Vec<&'a str>, Batch) {
+        if self.rolesets.len() < 2 {
+            return Default::default();
         }
         let (context, general) = context(words, tree, at);
-        let mut out = Vec::with_capacity(2 * context.len());
-        for name in names {
+        let (mut names, mut batch) = (Vec::with_capacity(self.rolesets.len()), Batch::new());
+        for &(name, roles) in &self.rolesets {
             let (own_lemma, sense) = name.rsplit_once('.').unwrap_or((name, ""));
             // How far after the verb the particle of a name like `give_up` stands, if at all.
             let particle = own_lemma
@@ -142,24 +140,23 @@ impl Senses {
                 .map(|(_, rest)| hash(rest.split('_').next().unwrap_or(rest)));
             let found =
                 particle.map(|particle| (1..6).find(|&by| words.near(at, by).form == particle));
-            if found == Some(None)
-                && self.seen.get(lemma).is_none_or(|seen| seen.iter().all(|s| s != name))
-            {
+            if found == Some(None) && self.seen.iter().all(|seen| seen != name) {
                 continue;
             }
             let place = found.flatten().map_or(0, isize::unsigned_abs);
             let function = if place > 0 { tree.function(at + place) } else { 0 };
-            let (roleset, sense, roles) =
-                (hash(name), hash(sense), hash(rolesets.roles(lemma, name)));
-            let same = own_lemma == lemma;
-            out.clear();
-            features!(out, 200;
+            let (roleset, sense, roles) = (hash(name), hash(sense), hash(roles));
+            let same = own_lemma == self.lemma;
+            names.push(name);
+            batch.push_with(|out| {
+            out.extend(features![201;
                 [sense, same], [sense, same, words.at(at).upos], [place, function], [roleset, place, function],
-            );
+            ]);
             out.extend(context.iter().map(|&feature| combine(feature, roleset)));
             out.extend(context[..general].iter().map(|&feature| combine(feature, roles)));
-            each(name, &out);
+            });
         }
+        (names, batch)
     }
 }
 
@@ -169,18 +166,18 @@ fn context(words: &Words, tree: &Tree, at: usize) -> (Vec<Feature>, usize) {
     let complements = tree.complements(words, at);
     let [left, word, right, far_right] = [-1, 0, 1, 2].map(|by| words.near(at, by));
     let mut out = Vec::with_capacity(64);
-    features!(out, 220; [0], [word.tag], [tree.function(at)], [clause.subcat, clause.passive], [right.shape]);
+    out.extend(features![221; [0], [word.tag], [tree.function(at)], [clause.subcat, clause.passive], [right.shape]]);
     for &(category, marker, _) in complements.iter().take(12) {
-        features!(out, 230; [category, marker]);
+        out.extend(features![231; [category, marker]]);
     }
     let general = out.len();
-    features!(out, 240;
+    out.extend(features![241;
         [word.form], [left.form], [right.form], [right.form, far_right.form], [right.tag, far_right.tag],
         [clause.attachment, words.at(clause.governor).lemma], [clause.has_object, clause.passive],
-    );
+    ]);
     for &(category, marker, content) in complements.iter().take(12) {
         let content = words.at(content);
-        features!(out, 260; [category, content.lemma], [category, content.cluster], [category, marker, content.upos]);
+        out.extend(features![261; [category, content.lemma], [category, content.cluster], [category, marker, content.upos]]);
     }
     (out, general)
 }

@@ -2,13 +2,13 @@
 
 use bisrl_core::{Frame, Role, Span};
 use bisrl_crf::{Corpus, Crf, Lattice, Sequence};
-use bisrl_maxent::{Feature, combine};
+use bisrl_maxent::{Batch, Feature, combine, features};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::learner::Learner;
 use crate::lessons::Lesson;
-use crate::words::{Words, between, bucket, features};
+use crate::words::{Words, between, bucket};
 
 /// Outside, the predicate, then begin and inside for each group of roles.
 const LABELS: usize = 2 + 2 * GROUPS;
@@ -80,7 +80,6 @@ impl Opinion {
 pub(crate) struct Scratch {
     local: Vec<[Option<[f32; LABELS]>; 2]>,
     lattice: Lattice,
-    features: Vec<Feature>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -118,23 +117,24 @@ impl Tagger {
         predicate: usize,
         scratch: &mut Scratch,
     ) -> Vec<Proposal> {
-        let Scratch { local, lattice, features } = scratch;
+        let (Scratch { local, lattice }, mut batch) = (scratch, Batch::new());
         let (window, verb) = (window(words, predicate), Verb::new(words, predicate));
         local.resize(words.len(), [None; 2]);
+        for at in window.range() {
+            if local[at][usize::from(at < predicate)].is_none() {
+                batch.push_with(|out| local_features(words, at, at < predicate, out));
+            }
+            batch.push_with(|out| verb.features(words, at, out));
+        }
+        let scores = self.0.weights().score_batch(&mut batch);
+        let mut rows = scores.as_chunks::<LABELS>().0.iter();
+        let mut next_row = || rows.next().copied().unwrap_or_default();
         self.0.reset(window.len(), lattice);
         for at in window.range() {
-            let before = at < predicate;
-            let mut scores = *local[at][usize::from(before)].get_or_insert_with(|| {
-                let mut scores = [0.0; LABELS];
-                features.clear();
-                local_features(words, at, before, features);
-                self.0.weights().add_scores(features, &mut scores);
-                scores
-            });
-            features.clear();
-            verb.features(words, at, features);
-            self.0.weights().add_scores(features, &mut scores);
-            lattice.emissions_mut(at - window.start).copy_from_slice(&scores);
+            let local = *local[at][usize::from(at < predicate)].get_or_insert_with(&mut next_row);
+            let own = next_row();
+            let sums: [f32; LABELS] = std::array::from_fn(|label| local[label] + own[label]);
+            lattice.emissions_mut(at - window.start).copy_from_slice(&sums);
         }
         let marginals = self.0.marginals(lattice);
         let mut proposals: Vec<Proposal> = Vec::with_capacity(32);
@@ -179,12 +179,12 @@ fn labels(frame: &Frame, window: Span) -> Vec<usize> {
 /// The features of a word that depend only on which side of it the predicate is.
 fn local_features(words: &Words, at: usize, before: bool, out: &mut Vec<Feature>) {
     let [far_left, left, word, right, far_right] = [-2, -1, 0, 1, 2].map(|by| words.near(at, by));
-    features!(out, 600 + 50 * u64::from(before);
+    out.extend(features![601 + 50 * u64::from(before);
         [word.form], [left.form], [right.form], [word.cluster], [left.cluster], [word.class, left.class],
         [word.suffix], [left.suffix], [left.shape, word.shape], [word.shape, right.shape],
         [far_left.upos, left.shape, word.upos], [left.upos, word.shape, right.upos],
         [word.upos, right.shape, far_right.upos], [left.form, word.form], [word.shape, right.cluster],
-    );
+    ]);
 }
 
 /// What the tagger knows of a predicate.
@@ -207,19 +207,19 @@ impl Verb {
 
     fn features(&self, words: &Words, at: usize, out: &mut Vec<Feature>) {
         if at == self.at {
-            return features!(out, 700; [0], [1], [2]);
+            return out.extend(features![701; [0], [1], [2]]);
         }
         let [left, word, right] = [-1, 0, 1].map(|by| words.near(at, by));
         let gap = between(Span::word(at), self.at);
         let (passed, distance) = (words.count(gap), bucket(gap.len()));
         let clauses = passed.marks * 4 + passed.verbs;
         let near = gap.len().min(2);
-        features!(out, 720 + 50 * u64::from(at < self.at);
+        out.extend(features![721 + 50 * u64::from(at < self.at);
             [distance, word.shape], [distance, clauses], [clauses, passed.linkers.min(1), word.shape],
             [clauses, left.shape, word.upos], [clauses, passed.nouns, word.upos, right.upos],
             [self.form, clauses, passed.nouns.min(1)], [self.form, near, word.shape],
             [self.lemma, near, word.shape], [self.lemma, passed.marks.min(1), passed.verbs.min(1)],
             [self.closer, passed.marks.min(1), passed.linkers, word.upos], [passed.marks.min(1), passed.verbs.min(1), word.form],
-        );
+        ]);
     }
 }

@@ -67,6 +67,7 @@ fn train_predicates(lessons: &[Lesson]) -> Result<Binary, Error> {
         let Lesson { words, tree, treebank: Some(treebank), .. } = lesson else { return };
         for word in (0..words.len()).filter(|&word| !words.at(word).is_punctuation) {
             let framed = treebank.frames.iter().any(|frame| frame.predicate == word);
+            features.clear();
             predicates::describe(words, tree, word, lesson.parsed, features);
             examples.push(features, usize::from(framed && treebank.is_verbal(word)), lesson.weight);
         }
@@ -126,7 +127,8 @@ fn train_heads(cases: &[Case]) -> Result<Binary, Error> {
 
 fn train_spans(cases: &[Case], heads: &Binary) -> Result<Binary, Error> {
     let examples = gather(2, cases, |Case { search, frame, weight }, examples, features| {
-        for phrase in search.phrases(heads, features) {
+        for phrase in search.phrases(heads) {
+            features.clear();
             search.identify(&phrase, features);
             examples.push(features, usize::from(role_at(frame, phrase.span).is_some()), *weight);
         }
@@ -142,7 +144,8 @@ fn train_roles(
 ) -> Result<Multiclass, Error> {
     let examples =
         gather(roles.len() + 1, cases, |Case { search, frame, weight }, examples, features| {
-            for phrase in search.phrases(heads, features) {
+            for phrase in search.phrases(heads) {
+                features.clear();
                 let opinion = search.identify(&phrase, features);
                 let class = match role_at(frame, phrase.span) {
                     Some(role) => roles.binary_search(role).ok().map(|at| at + 1),

@@ -3,19 +3,6 @@
 use bisrl_core::{Sentence, Span};
 use bisrl_maxent::hash;
 
-/// Pushes one feature per bracketed list of parts. A template's number is its place in the list
-/// plus `$first`, so a model file depends on the order: add templates at the end only.
-macro_rules! features {
-    ($out:expr, $first:expr; $([$($part:expr),*]),* $(,)?) => {{
-        let mut template: u64 = $first;
-        $out.extend_from_slice(&[$({
-            template += 1;
-            bisrl_maxent::feature(template, [$($part as u64),*])
-        }),*]);
-    }};
-}
-pub(crate) use features;
-
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Word {
     pub(crate) form: u64,

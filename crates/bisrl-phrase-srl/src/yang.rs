@@ -1,14 +1,14 @@
 //! The monolingual labeller of Yang, Zhou and Zong (2015), with just the paper's features.
 
 use bisrl_core::{Candidate, Role, Rolesets, Sentence, Span};
-use bisrl_maxent::{Binary, Feature, Multiclass, TrainOptions, hash, softmax};
+use bisrl_maxent::{Binary, Feature, Multiclass, TrainOptions, features, hash, softmax};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::learner::gather;
 use crate::lessons::{Example, Lesson, role_at, role_inventory};
 use crate::tree::{Clause, Phrase, Structure, Tree};
-use crate::words::{Words, features};
+use crate::words::Words;
 
 /// Xue's pruning, then two maximum entropy classifiers: one identifies arguments, and the other
 /// gives them roles. The second has no class for "no role".
@@ -162,18 +162,18 @@ impl<'a> Verb<'a> {
         let (lemma, class) = (self.words.at(self.clause.predicate).lemma, self.class);
         let (head, phrase_type) = (self.words.at(phrase.site.head), phrase.site.phrase_type);
         out.clear();
-        features!(out, 800;
+        out.extend(features![801;
             [0], [lemma], [phrase.site.path], [head.form], [head.tag], [class],
             [lemma, head.form], [lemma, phrase_type], [class, head.form], [class, phrase_type],
-        );
+        ]);
     }
 
     fn add_classification_features(&self, phrase: &Phrase, out: &mut Vec<Feature>) {
         let (span, predicate) = (phrase.span, self.clause.predicate);
-        features!(out, 820;
+        out.extend(features![821;
             [span.start < predicate], [self.clause.subcat],
             [self.words.at(span.start).form], [self.words.at(span.end - 1).form],
             [phrase.site.phrase_type], [self.tree.noun_frame(predicate, span)],
-        );
+        ]);
     }
 }

@@ -13,7 +13,7 @@ const MIN_COUNT: u32 = 3;
 ///
 /// There are at most 256 clusters. The low eight bits of the number tell them apart, and the bits
 /// above are the group.
-pub const fn coarse_cluster(cluster: u32) -> u32 {
+pub(crate) const fn coarse_cluster(cluster: u32) -> u32 {
     cluster >> 8
 }
 

@@ -1,17 +1,16 @@
 //! Online training of linear models: averaged AdaGrad with feature dropout.
 
-use bisrl_maxent::{Feature, Weights, combine, vectorised};
+use bisrl_maxent::{Batch, Feature, Weights, combine, vectorised};
 
 /// Weights to decode with, finished or in training.
 pub(crate) trait Scorer {
-    /// Adds each feature's row to `scores`.
-    fn add(&self, features: &[Feature], scores: &mut [f32]);
+    /// Empties a batch, and gives a row of scores for each of its items.
+    fn score(&self, batch: &mut Batch) -> Vec<f32>;
 }
 
 impl Scorer for Weights {
-    #[inline]
-    fn add(&self, features: &[Feature], scores: &mut [f32]) {
-        self.add_scores(features, scores);
+    fn score(&self, batch: &mut Batch) -> Vec<f32> {
+        self.score_batch(batch)
     }
 }
 
@@ -157,13 +156,10 @@ impl Learner {
         }
         &starts[..found]
     }
-}
 
-const BATCH: usize = 64;
-
-impl Scorer for Learner {
+    /// Adds each feature's row to `scores`.
     #[inline]
-    fn add(&self, features: &[Feature], scores: &mut [f32]) {
+    pub(crate) fn add(&self, features: &[Feature], scores: &mut [f32]) {
         vectorised(
             #[inline(always)]
             || {
@@ -178,32 +174,35 @@ impl Scorer for Learner {
     }
 }
 
+const BATCH: usize = 64;
+
+impl Scorer for Learner {
+    fn score(&self, batch: &mut Batch) -> Vec<f32> {
+        let mut scores = vec![0.0; batch.items().len() * self.classes];
+        for (features, scores) in batch.items().zip(scores.chunks_exact_mut(self.classes)) {
+            self.add(features, scores);
+        }
+        batch.clear();
+        scores
+    }
+}
+
 /// The place of the first of the highest scores; 0 if there are none.
 #[inline]
 pub(crate) fn best(scores: &[f32]) -> usize {
-    let mut best = (0, f32::NEG_INFINITY);
-    for (at, &score) in scores.iter().enumerate() {
-        if score > best.1 {
-            best = (at, score);
-        }
-    }
-    best.0
+    let greater = |a: f32, b: f32| if b > a { b } else { a };
+    let (blocks, rest) = scores.as_chunks::<4>();
+    let lanes = blocks.iter().fold([f32::NEG_INFINITY; 4], |lanes, block| {
+        std::array::from_fn(|lane| greater(lanes[lane], block[lane]))
+    });
+    let greatest = lanes.iter().chain(rest).copied().fold(f32::NEG_INFINITY, greater);
+    scores.iter().position(|&score| score == greatest).unwrap_or(0)
 }
-
-/// An array of features, one for each list of values. Templates are numbered from `$first`.
-macro_rules! features {
-    ($first:expr; $([$($value:expr),*]),+ $(,)?) => {{
-        let mut template: u64 = $first;
-        [$({
-            template += 1;
-            bisrl_maxent::feature(template, [$(u64::from($value)),*])
-        }),+]
-    }};
-}
-pub(crate) use features;
 
 #[cfg(test)]
 mod tests {
+    use bisrl_maxent::features;
+
     use super::*;
 
     #[test]
@@ -220,7 +219,7 @@ mod tests {
         let weights = learner.finish();
         for item in 0..2000_u64 {
             let mut scores = [0.0; 3];
-            weights.add(&features![0; [item]], &mut scores);
+            weights.add_scores(&features![0; [item]], &mut scores);
             assert_eq!(best(&scores), item as usize % 3);
         }
     }

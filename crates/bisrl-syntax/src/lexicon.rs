@@ -55,6 +55,11 @@ impl Lexicon {
         Entry(self.table.get(key).unwrap_or(0))
     }
 
+    /// Makes later look-ups of these keys quick.
+    pub(crate) fn preload(&self, keys: impl IntoIterator<Item = u64>) {
+        self.table.preload(keys);
+    }
+
     /// A word's class in the first list that has it, and in the last; 0 if none has.
     #[inline]
     pub(crate) fn classes(&self, entry: Entry) -> [u32; 2] {

@@ -39,7 +39,6 @@ mod tagger;
 mod tokenizer;
 mod training;
 
-pub use clusters::coarse_cluster;
 pub use dictionary::{glossed_words, learn_variants};
 pub use error::Error;
 pub use options::{ListedWord, Resources, TrainOptions};

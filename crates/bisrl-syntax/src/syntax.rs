@@ -1,6 +1,6 @@
 //! The trained model, and its stages.
 
-use bisrl_core::{DependencyTree, Normalizer, Profile, Sentence, Token};
+use bisrl_core::{Normalizer, Profile, Sentence, Token};
 use serde::{Deserialize, Serialize};
 
 use crate::lemmas::Lemmatizer;
@@ -83,8 +83,7 @@ impl Syntax {
 
     /// Sets each word's `norm`, `cluster` and `class`.
     ///
-    /// [`coarse_cluster`](crate::coarse_cluster) gives the group of a cluster. A class is the hash
-    /// of the word's class in the first word list that has it.
+    /// A class is the hash of the word's class in the first word list that has it.
     pub fn describe(&self, sentence: &mut Sentence) {
         self.vocabulary.describe(&mut sentence.tokens);
     }
@@ -104,18 +103,7 @@ impl Syntax {
     /// Gives described and tagged words a new dependency tree, with a root for each sentence in
     /// the line.
     pub fn parse(&self, sentence: &mut Sentence) {
-        sentence.dependencies = self.parse_alternatives(sentence, 1).pop().map(|found| found.0);
-    }
-
-    /// Up to `count` different trees, each with how far its log probability lies below that of
-    /// the first, which is the tree that [`parse`](Self::parse) gives. Each of the others is the
-    /// best tree without one of the first's least certain arcs.
-    pub fn parse_alternatives(
-        &self,
-        sentence: &Sentence,
-        count: usize,
-    ) -> Vec<(DependencyTree, f32)> {
-        self.parser.parse(&sentence.tokens, &self.vocabulary, count)
+        sentence.dependencies = self.parser.parse(&sentence.tokens, &self.vocabulary);
     }
 }
 

@@ -36,6 +36,12 @@ impl Table {
         ((u64::from(key) * u64::from(self.homes)) >> 32) as usize
     }
 
+    /// Brings the entries of some hashes into the cache together, which is quicker than one by one.
+    pub(crate) fn preload(&self, hashes: impl IntoIterator<Item = u64>) {
+        let byte = |hash| self.slots.get(self.home(key(hash)) * 8).copied().unwrap_or(0);
+        std::hint::black_box(hashes.into_iter().fold(0, |all, hash| all | byte(hash)));
+    }
+
     #[inline]
     pub(crate) fn get(&self, hash: u64) -> Option<u32> {
         let key = key(hash);

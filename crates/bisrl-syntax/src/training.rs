@@ -55,8 +55,7 @@ impl Syntax {
         let folds = tagged.folds.of.clone();
         let (syntax, mut sentences) = tagged.finish(parser);
         sentences.par_iter_mut().zip(folds).for_each(|(sentence, fold)| {
-            let mut trees = parsers[fold].parse(&sentence.tokens, &syntax.vocabulary, 1);
-            sentence.dependencies = trees.pop().map(|found| found.0);
+            sentence.dependencies = parsers[fold].parse(&sentence.tokens, &syntax.vocabulary);
         });
         Ok((syntax, sentences))
     }

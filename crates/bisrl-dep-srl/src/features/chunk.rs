@@ -1,9 +1,9 @@
 //! The features of section 4.3 of the paper. Nothing here reads a tree.
 
 use bisrl_core::{Chunk, Sentence, Span};
-use bisrl_maxent::{Feature, combine, feature, hash};
+use bisrl_maxent::{Feature, combine, feature, features, hash};
 
-use super::{Features, PAIRWISE, Predicate, Word, bucket, templates, word_at};
+use super::{Features, PAIRWISE, Predicate, Word, bucket, word_at};
 use crate::Error;
 
 /// Longer chains of chunks are all alike.
@@ -98,10 +98,10 @@ impl Features for ChunkView {
     fn of_predicate(&self, predicate: &Predicate, out: &mut Vec<Feature>) {
         let (own, [before, after]) =
             (self.words[predicate.word], self.around(Span::word(predicate.word)));
-        templates!(out, 0;
+        out.extend(features![0;
             [], [own.lemma], [own.tag], [predicate.class],
             [before.lemma], [before.tag], [after.lemma], [after.tag],
-        );
+        ]);
     }
 
     fn of_sense(&self, predicate: &Predicate, out: &mut Vec<Feature>) {
@@ -109,7 +109,7 @@ impl Features for ChunkView {
         let mut kinds = 0;
         for unit in self.units.iter().skip(self.unit_of[predicate.word] + 1).take(3) {
             kinds = combine(kinds, unit.kind);
-            templates!(out, 20; [kinds], [self.words[unit.head].lemma]);
+            out.extend(features![20; [kinds], [self.words[unit.head].lemma]]);
         }
     }
 
@@ -125,14 +125,14 @@ impl Features for ChunkView {
         let (unit, verb_unit) = (&self.units[place], &self.units[verb_place]);
         if word != unit.head {
             let inside = if place == verb_place { position } else { 2 };
-            templates!(out, 50; [inside], [inside, own.lemma], [inside, own.tag]);
+            out.extend(features![50; [inside], [inside, own.lemma], [inside, own.tag]]);
             return [60, 61, 62, 63].map(|template| feature(template, [inside, own.tag]));
         }
         let ([before, after], class, formation) =
             (self.around(unit.span), predicate.class, predicate.formation);
         let (chain, kinds, count) = self.between(place, verb_place);
         let (count, begins) = (bucket(count), u64::from(word == unit.span.start));
-        templates!(out, 100;
+        out.extend(features![100;
             [unit.kind], [bucket(unit.span.len())], [own.lemma], [own.tag],
             [before.lemma], [before.tag], [after.lemma], [after.tag],
             [position], [unit.tags], [unit.kind, begins], [position, chain], [position, count],
@@ -140,18 +140,18 @@ impl Features for ChunkView {
             [position, class], [position, own.tag], [position, verb.tag],
             [position, class, own.lemma], [position, class, own.tag],
             [position, formation.pattern], [position, formation.head], [position, formation.dependent],
-        );
+        ]);
         // Conjunctions, which a linear model cannot form for itself.
         let (side, [verb_before, verb_after]) =
             (combine(position, unit.kind), self.around(verb_unit.span));
         let barriers = bucket(unit.verbs.abs_diff(verb_unit.verbs)) * 64
             + bucket(unit.marks.abs_diff(verb_unit.marks));
         let (route, reach) = (combine(side, kinds), combine(side, barriers));
-        templates!(out, 200;
+        out.extend(features![200;
             [route, verb_unit.tags], [route, after.tag], [route, before.tag], [route, before.lemma],
             [route, verb_after.tag, verb_before.tag], [reach, unit.marker], [reach, before.tag, after.tag],
             [reach, verb_before.lemma], [reach, verb_after.lemma], [reach, own.lemma],
-        );
+        ]);
         [
             feature(300, [own.lemma]),
             feature(301, [own.tag]),

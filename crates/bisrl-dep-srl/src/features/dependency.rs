@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use bisrl_core::{ConstituentTree, DependencyTree, Profile, Sentence};
-use bisrl_maxent::{Feature, combine, feature, hash};
+use bisrl_maxent::{Feature, combine, feature, features, hash};
 
-use super::{Features, PAIRWISE, Predicate, Word, bucket, templates, word_at};
+use super::{Features, PAIRWISE, Predicate, Word, bucket, word_at};
 use crate::Error;
 
 /// Longer paths are all alike.
@@ -128,20 +128,22 @@ impl Features for DependencyView {
     fn of_predicate(&self, predicate: &Predicate, out: &mut Vec<Feature>) {
         let (own, node) = (self.words[predicate.word], &self.nodes[predicate.word]);
         let head = word_at(&self.words, node.head);
-        templates!(out, 0; [], [own.lemma], [own.tag], [head.lemma], [head.tag], [node.relation], [predicate.class]);
+        out.extend(features![0; [], [own.lemma], [own.tag], [head.lemma], [head.tag], [node.relation], [predicate.class]]);
     }
 
     fn of_sense(&self, predicate: &Predicate, out: &mut Vec<Feature>) {
         self.of_predicate(predicate, out);
         let node = &self.nodes[predicate.word];
-        templates!(out, 20; [node.frame], [node.dependents], [word_at(&self.words, predicate.word + 1).lemma]);
+        out.extend(features![20; [node.frame], [node.dependents], [word_at(&self.words, predicate.word + 1).lemma]]);
         let (before, above) =
             (word_at(&self.words, predicate.word.wrapping_sub(1)), self.nodes.get(node.head));
-        templates!(out, 25; [before.lemma], [node.relation, above.map_or(0, |head| head.marker)]);
+        out.extend(
+            features![25; [before.lemma], [node.relation, above.map_or(0, |head| head.marker)]],
+        );
         for &child in self.children(predicate.word) {
-            templates!(out, 40; [self.nodes[child].relation, self.words[child].tag]);
+            out.extend(features![40; [self.nodes[child].relation, self.words[child].tag]]);
             let node = &self.nodes[child];
-            templates!(out, 30; [node.relation, node.marker], [node.relation, self.words[child].lemma]);
+            out.extend(features![30; [node.relation, node.marker], [node.relation, self.words[child].lemma]]);
         }
     }
 
@@ -159,22 +161,22 @@ impl Features for DependencyView {
         let parent = word_at(&self.words, node.head);
         let [first_child, last_child] = self.outer_children(word);
         let [first_sibling, last_sibling] = self.outer_children(node.head);
-        templates!(out, 100;
+        out.extend(features![100;
             [lemmas], [tags], [relations], [position], [family],
             [own.lemma], [own.tag], [parent.lemma], [parent.tag],
             [first_child.lemma], [first_child.tag], [last_child.lemma], [last_child.tag],
             [first_sibling.lemma], [first_sibling.tag], [last_sibling.lemma], [last_sibling.tag],
             [node.relation], [node.dependents],
-        );
+        ]);
         // Conjunctions, which a linear model cannot form for itself.
         let (route, voice) = (combine(relations, position), u64::from(verb_node.passive));
         let distance = bucket(word.abs_diff(predicate.word));
-        templates!(out, 200;
+        out.extend(features![200;
             [route, voice, verb.tag], [route, verb_node.frame], [route, own.tag], [route, node.marker],
             [route, own.lemma], [route, voice, predicate.class], [route, verb_node.marker],
             [family, position, distance], [family, node.relation, verb_node.frame],
             [family, node.marker, verb.lemma],
-        );
+        ]);
         [
             feature(300, [own.lemma]),
             feature(301, [own.tag]),

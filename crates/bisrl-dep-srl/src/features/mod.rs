@@ -85,12 +85,3 @@ impl Predicate {
 fn bucket(count: usize) -> u64 {
     if count < 6 { count as u64 } else { 4 + u64::from(count.ilog2()) }
 }
-
-/// Adds a feature for each list of parts, numbering the templates from `first`.
-macro_rules! templates {
-    ($out:expr, $first:expr; $([$($part:expr),*]),* $(,)?) => {{
-        let mut numbers = $first..;
-        $out.extend_from_slice(&[$(bisrl_maxent::feature(numbers.next().unwrap_or(0), [$($part),*])),*]);
-    }};
-}
-use templates;

@@ -68,25 +68,44 @@ impl Index {
     }
 
     /// The slot of an indexed key; for another key, some slot.
-    #[inline(always)]
     pub(super) fn slot(&self, key: u64) -> usize {
-        self.slot_with(key, u16::from_le_bytes(self.pilots.as_chunks().0[self.bucket(key)]))
+        self.slot_with(key, self.pilot(self.bucket(key)))
+    }
+
+    /// Replaces each feature with its key, and gives its [`slot`](Self::slot). The first and the
+    /// last pass vectorise.
+    #[inline(always)]
+    pub(super) fn find(&self, features: &mut [Feature], slots: &mut [u64]) {
+        for (feature, bucket) in features.iter_mut().zip(&mut *slots) {
+            *feature = self.key(*feature);
+            *bucket = self.bucket(*feature) as u64;
+        }
+        slots.iter_mut().for_each(|bucket| *bucket = self.pilot(*bucket as usize).into());
+        for (&key, pilot) in features.iter().zip(slots) {
+            *pilot = self.slot_with(key, *pilot as u16) as u64;
+        }
+    }
+
+    #[inline(always)]
+    fn pilot(&self, bucket: usize) -> u16 {
+        u16::from_le_bytes(self.pilots.as_chunks().0[bucket])
     }
 
     #[inline(always)]
     fn bucket(&self, key: u64) -> usize {
-        scale_down(key, self.pilots.len() as u64 / 2)
+        scale_down(key, (self.pilots.len() / 2) as u32)
     }
 
     #[inline(always)]
     fn slot_with(&self, key: u64, pilot: u16) -> usize {
         let mixed = (key ^ u64::from(pilot)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        scale_down(mixed, u64::from(self.slots))
+        scale_down(mixed, self.slots)
     }
 }
 
-/// Maps a hash into `0..count` by its high bits.
+/// Maps a hash into `0..count` by its high bits: `hash · count / 2^64`, in products of 32 bits.
 #[inline(always)]
-fn scale_down(hash: u64, count: u64) -> usize {
-    ((u128::from(hash) * u128::from(count)) >> 64) as usize
+fn scale_down(hash: u64, count: u32) -> usize {
+    let times = |half: u64| (half & 0xffff_ffff) * u64::from(count);
+    ((times(hash >> 32) + (times(hash) >> 32)) >> 32) as usize
 }

@@ -17,7 +17,7 @@ mod lookup;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Feature};
+use crate::{Batch, Error, Feature};
 pub(crate) use build::Builder;
 use index::Index;
 
@@ -89,11 +89,16 @@ impl Weights {
         self.0.index.pilots.len() + self.0.slots.len() + self.0.rows.len()
     }
 
-    /// Adds each feature's row to `scores`, as far as both reach. Many features in one call are
-    /// quicker than a call for each, because their cache misses overlap.
+    /// Adds each feature's row to `scores`, as far as both reach.
     #[inline]
     pub fn add_scores(&self, features: &[Feature], scores: &mut [f32]) {
         self.0.add(features, 1.0, scores);
+    }
+
+    /// Empties a batch, and gives a row of scores for each of its items in turn. They are those of
+    /// [`add_scores`](Self::add_scores), several times sooner.
+    pub fn score_batch(&self, batch: &mut Batch) -> Vec<f32> {
+        self.0.score(batch)
     }
 
     /// Adds each feature's row, times its value, to `scores`.

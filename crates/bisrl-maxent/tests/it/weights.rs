@@ -1,6 +1,6 @@
 use bincode::config::standard;
 use bincode::serde::{decode_from_slice, encode_to_vec};
-use bisrl_maxent::Weights;
+use bisrl_maxent::{Batch, Weights};
 
 /// Rows of every density, whose features are their positions.
 fn random_rows(classes: usize, count: u64) -> Vec<(u64, Vec<f32>)> {
@@ -21,7 +21,7 @@ fn scores(weights: &Weights, features: &[u64]) -> Vec<f32> {
 
 #[test]
 fn every_layout_returns_its_rows_and_their_sums() {
-    for classes in [1, 2, 6, 7, 33, 50, 254, 700] {
+    for classes in [1, 2, 6, 7, 8, 9, 33, 50, 254, 700] {
         let rows = random_rows(classes, 300);
         let weights = Weights::from_rows(classes, rows.clone(), 0.0);
         let mut total = vec![0.0; classes];
@@ -33,6 +33,22 @@ fn every_layout_returns_its_rows_and_their_sums() {
         }
         let together = scores(&weights, &(0..300).collect::<Vec<_>>());
         assert!(together.iter().zip(total).all(|(a, b)| (a - b).abs() < 1e-3), "{classes} classes");
+    }
+}
+
+#[test]
+fn a_batch_gives_each_item_the_scores_that_it_has_alone() {
+    let (mut random, mut batch) = (fastrand::Rng::with_seed(1), Batch::new());
+    for classes in [1, 4, 8, 18, 35, 100, 700] {
+        let weights = Weights::from_rows(classes, random_rows(classes, 300), 0.0);
+        let items =
+            [3, 0, 64, 200, 1].map(|size| Vec::from_iter((0..size).map(|_| random.u64(..400))));
+        items.iter().for_each(|item| batch.push(item));
+        assert!(batch.items().eq(&items));
+        assert_eq!(
+            weights.score_batch(&mut batch),
+            items.map(|item| scores(&weights, &item)).concat()
+        );
     }
 }
 

@@ -1,8 +1,9 @@
 //! An affine layer, and its training by Adam.
 
+use bisrl_maxent::vectorised;
 use serde::{Deserialize, Serialize};
 
-use super::matrix::{Matrix, add_scaled, multiply, multiply_transposed, widest};
+use super::matrix::{Matrix, add_scaled, multiply, multiply_transposed};
 use crate::Error;
 
 /// From `K` numbers to `N`: `K` rows of weights, then the bias.
@@ -89,9 +90,9 @@ impl Adam {
         }
         let ([means, squares], rate) = (&mut self.moments[self.next], self.rate);
         self.next += 1;
-        widest(
+        vectorised(
             #[inline(always)]
-            |_| {
+            || {
                 for (((w, &g), m), v) in weights.iter_mut().zip(gradients).zip(means).zip(squares) {
                     // The small constants keep the means clear of subnormal numbers, which are slow.
                     *m = Self::MOMENTUM * *m + (1.0 - Self::MOMENTUM) * g + 1e-20;

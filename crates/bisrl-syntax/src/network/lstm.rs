@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use bisrl_maxent::exp;
+use bisrl_maxent::{exp, vectorised};
 use serde::{Deserialize, Serialize};
 
 use super::linear::{Adam, Linear};
-use super::matrix::{Matrix, widest};
+use super::matrix::Matrix;
 use super::packed::Packed;
 
-const HIDDEN: usize = 64;
+pub(super) const HIDDEN: usize = 64;
 /// Input, forget and output gates, then the candidate.
-const GATES: usize = 4 * HIDDEN;
+pub(super) const GATES: usize = 4 * HIDDEN;
 /// The width of a layer's output.
 pub(crate) const OUTPUT: usize = 2 * HIDDEN;
 
@@ -64,7 +64,7 @@ fn tanh(x: f32) -> f32 {
 
 /// The rows of a sentence, forwards for direction 0 and backwards for 1.
 #[inline(always)]
-fn walk(sentence: &Range<usize>, direction: usize) -> impl Iterator<Item = usize> {
+pub(super) fn walk(sentence: &Range<usize>, direction: usize) -> impl Iterator<Item = usize> {
     let Range { start, end } = *sentence;
     (start..end).map(move |row| if direction == 0 { row } else { start + end - 1 - row })
 }
@@ -76,6 +76,11 @@ impl<const K: usize> BiLstm<K> {
             input.0[K][HIDDEN..2 * HIDDEN].fill(1.0);
             Lstm { input, recurrent: Linear::new(random).into() }
         }))
+    }
+
+    /// The weights of the input and of the hidden state, for each direction.
+    pub(super) fn weights(&self) -> [(&Linear<K, GATES>, &Linear<HIDDEN, GATES>); 2] {
+        self.0.each_ref().map(|lstm| (&lstm.input, &lstm.recurrent.weights))
     }
 
     /// Adds the layer's output to `output`.
@@ -147,9 +152,9 @@ fn step(
     hidden: &mut [f32; HIDDEN],
     output: &mut [f32; HIDDEN],
 ) {
-    widest(
+    vectorised(
         #[inline(always)]
-        |_| {
+        || {
             let (mut x, mut c, mut h) = (*gates, *cell, [0.0; HIDDEN]);
             for gate in &mut x[..3 * HIDDEN] {
                 *gate = sigmoid(*gate);
@@ -172,9 +177,9 @@ fn step_back(
     hidden: &[f32; HIDDEN],
     cell: &mut [f32; HIDDEN],
 ) {
-    widest(
+    vectorised(
         #[inline(always)]
-        |_| {
+        || {
             let (mut x, before, dh, mut dc) = (*gates, *before, *hidden, *cell);
             for k in 0..HIDDEN {
                 let (i, f, o, g) = (x[k], x[HIDDEN + k], x[2 * HIDDEN + k], x[3 * HIDDEN + k]);

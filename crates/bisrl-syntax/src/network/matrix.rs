@@ -1,5 +1,6 @@
 //! Dense matrices and their product.
 
+use bisrl_maxent::vectorised;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -98,26 +99,6 @@ impl<const N: usize> TryFrom<serde_bytes::ByteBuf> for Matrix<N> {
     }
 }
 
-/// Runs `work` with the widest vectors that the processor has; its argument says whether they have
-/// 512 bits. Only code that is inlined into `work` gains. The results are the same either way.
-#[inline(always)]
-pub(crate) fn widest<T>(work: impl FnOnce(bool) -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    if std::arch::is_x86_feature_detected!("avx512f") {
-        #[target_feature(enable = "avx512f")]
-        fn with_avx512<T>(work: impl FnOnce(bool) -> T) -> T {
-            work(true)
-        }
-        // SAFETY: the processor has the one feature that the function is compiled for.
-        #[allow(unsafe_code)]
-        return unsafe { with_avx512(work) };
-    }
-    bisrl_maxent::vectorised(
-        #[inline(always)]
-        || work(false),
-    )
-}
-
 /// `c += a · b`, over as many columns of `a` as `b` has rows.
 pub(crate) fn multiply<const K: usize, const N: usize>(
     a: &[[f32; K]],
@@ -138,9 +119,13 @@ pub(crate) fn multiply_transposed<const K: usize, const N: usize>(
 
 #[inline(always)]
 fn product<const N: usize>(a: impl Fn(usize, usize) -> f32, b: &[[f32; N]], c: &mut [[f32; N]]) {
-    widest(
+    #[cfg(target_arch = "x86_64")]
+    let wide = is_x86_feature_detected!("avx512bw");
+    #[cfg(not(target_arch = "x86_64"))]
+    let wide = false;
+    vectorised(
         #[inline(always)]
-        |wide| {
+        || {
             if wide { tiles::<N, BLOCK>(&a, b, c) } else { tiles::<N, LINE>(&a, b, c) }
         },
     );

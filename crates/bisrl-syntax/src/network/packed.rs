@@ -1,7 +1,9 @@
 //! A matrix of half the size, for products with one vector at a time. Those read every weight for
 //! a single use, so they are only fast while the weights stay in the first-level cache.
 
-use super::matrix::{add_scaled, narrow, widest};
+use bisrl_maxent::vectorised;
+
+use super::matrix::{add_scaled, narrow};
 
 /// How many pairs of columns are worked out at a time.
 const PAIRS: usize = 32;
@@ -30,9 +32,9 @@ impl<const K: usize, const N: usize> Packed<K, N> {
 
     /// `sums += vector · self`.
     pub(super) fn multiply(&self, vector: &[f32; K], sums: &mut [f32; N]) {
-        widest(
+        vectorised(
             #[inline(always)]
-            |_| {
+            || {
                 let bands = sums.as_chunks_mut::<PAIRS>().0.as_chunks_mut::<2>().0;
                 for (lines, sums) in self.0.as_chunks::<K>().0.iter().zip(bands) {
                     let [mut high, mut low] = [[0.0; PAIRS]; 2];

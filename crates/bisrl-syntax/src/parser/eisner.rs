@@ -1,70 +1,156 @@
 //! The best projective tree of one root, by Eisner's algorithm.
 
-/// The score of an arc that may not be used. Sums over a sentence stay far from overflow.
-pub(super) const FORBIDDEN: i32 = -4_000_000;
+use bisrl_maxent::vectorised;
 
-/// The best scores of spans. `complete[h][e]` is for head `h` with all its dependents up to `e`,
-/// on either side; `open[h][d]` is for an arc from `h` to `d` with all that lies between them.
+/// How many spans of one width are worked out at a time.
+const LANES: usize = 16;
+/// The search adds whole numbers, in these parts of a nat.
+const UNIT: f32 = 1024.0;
+/// No arc scores more or less, so sums over a sentence stay far from overflow.
+const LIMIT: i32 = 250_000;
+
+const RIGHT: usize = 0;
+const LEFT: usize = 1;
+
+/// A number for each span, by its width and then by its first word, so that the spans of one
+/// width lie side by side. Each row has spare lanes at its end.
+struct Spans {
+    stride: usize,
+    scores: Vec<i32>,
+}
+
+impl Spans {
+    #[inline(always)]
+    fn at(&self, width: usize, first: usize) -> i32 {
+        self.scores[width * self.stride + first]
+    }
+
+    #[inline(always)]
+    fn lanes(&self, width: usize, first: usize) -> [i32; LANES] {
+        self.scores[width * self.stride + first..].first_chunk().copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn set(&mut self, width: usize, first: usize, lanes: [i32; LANES]) {
+        self.scores[width * self.stride + first..][..LANES].copy_from_slice(&lanes);
+    }
+}
+
+/// One way to build spans of some width: the best over `k` in `0..width` of a part of width
+/// `k + grow` and the part that follows it, which starts `gap` words after its end.
+struct Rule<'a> {
+    parts: [&'a Spans; 2],
+    grow: usize,
+    gap: usize,
+}
+
+impl Rule<'_> {
+    /// The best scores of the spans that start at `first` and at the words after it.
+    #[inline(always)]
+    fn best(&self, width: usize, first: usize) -> [i32; LANES] {
+        let mut best = [i32::MIN; LANES];
+        for k in self.grow..width + self.grow {
+            let a = self.parts[0].lanes(k, first);
+            let b = self.parts[1].lanes(width - k - self.gap, first + k + self.gap);
+            for lane in 0..LANES {
+                best[lane] = best[lane].max(a[lane].wrapping_add(b[lane]));
+            }
+        }
+        best
+    }
+
+    /// The word at which the first part of one span best ends.
+    fn split(&self, first: usize, last: usize) -> usize {
+        let score = |&end: &usize| {
+            let next = end + self.gap;
+            self.parts[0].at(end - first, first) + self.parts[1].at(last - next, next)
+        };
+        (first + self.grow..last + self.grow).max_by_key(score).unwrap_or(first)
+    }
+}
+
+/// The best scores of spans whose head is their first word, so that they point [`RIGHT`], or
+/// their last. A complete span has all of its head's dependents on that side; an open one has an
+/// arc between its ends, with all that lies between them.
 struct Chart {
-    size: usize,
-    complete: Vec<i32>,
-    /// `complete[h][e]` at `[e][h]`, so that every search reads two runs of memory.
-    mirrored: Vec<i32>,
-    open: Vec<i32>,
+    complete: [Spans; 2],
+    open: [Spans; 2],
 }
 
 impl Chart {
-    /// The two parts of an arc between `i` and `j`, for each place `k` of `i..j` to split after.
     #[inline(always)]
-    fn arc(&self, i: usize, j: usize) -> impl Iterator<Item = i32> {
-        let n = self.size;
-        sums(&self.complete[i * n + i..i * n + j], &self.complete[j * n + i + 1..=j * n + j])
+    fn arc(&self) -> Rule<'_> {
+        Rule { parts: [&self.complete[RIGHT], &self.complete[LEFT]], grow: 0, gap: 1 }
     }
 
-    /// The two parts of `complete[h][e]`, for each last dependent between them, from the left.
     #[inline(always)]
-    fn completion(&self, h: usize, e: usize) -> impl Iterator<Item = i32> {
-        let (n, (from, to)) = (self.size, if h < e { (h + 1, e + 1) } else { (e, h) });
-        sums(&self.open[h * n + from..h * n + to], &self.mirrored[e * n + from..e * n + to])
+    fn completion(&self, side: usize) -> Rule<'_> {
+        if side == RIGHT {
+            Rule { parts: [&self.open[RIGHT], &self.complete[RIGHT]], grow: 1, gap: 0 }
+        } else {
+            Rule { parts: [&self.complete[LEFT], &self.open[LEFT]], grow: 0, gap: 0 }
+        }
     }
-}
 
-#[inline(always)]
-fn sums<'a>(a: &'a [i32], b: &'a [i32]) -> impl Iterator<Item = i32> + 'a {
-    a.iter().zip(b).map(|(a, b)| a + b)
-}
-
-fn place_of_best(scores: impl Iterator<Item = i32>) -> usize {
-    scores.enumerate().max_by_key(|&(_, score)| score).map_or(0, |best| best.0)
+    /// Starts with each arc's own score in `open`.
+    #[inline(always)]
+    fn fill(&mut self, size: usize) {
+        for width in 1..size {
+            for first in (1..size - width).step_by(LANES) {
+                let inside = self.arc().best(width, first);
+                for open in &mut self.open {
+                    let arcs = open.lanes(width, first);
+                    open.set(
+                        width,
+                        first,
+                        std::array::from_fn(|at| arcs[at].wrapping_add(inside[at])),
+                    );
+                }
+                let best = [
+                    self.completion(RIGHT).best(width, first),
+                    self.completion(LEFT).best(width, first),
+                ];
+                self.complete[RIGHT].set(width, first, best[RIGHT]);
+                self.complete[LEFT].set(width, first, best[LEFT]);
+            }
+        }
+    }
 }
 
 /// The head of each of the words `1..size`, given `scores[word · size + head]`. Word 0 is the root,
 /// and has one dependent.
-pub(super) fn best_tree(scores: &[i32], size: usize) -> Vec<usize> {
-    let (n, table) = (size, || vec![0; size * size]);
-    let mut chart = Chart { size, complete: table(), mirrored: table(), open: table() };
-    for width in 1..n {
-        for (i, j) in (1..).zip(1 + width..n) {
-            let inside = chart.arc(i, j).fold(i32::MIN, i32::max);
-            chart.open[i * n + j] = inside + scores[j * n + i];
-            chart.open[j * n + i] = inside + scores[i * n + j];
-            for (h, e) in [(i, j), (j, i)] {
-                let best = chart.completion(h, e).fold(i32::MIN, i32::max);
-                (chart.complete[h * n + e], chart.mirrored[e * n + h]) = (best, best);
-            }
+pub(super) fn best_tree(scores: &[f32], size: usize) -> Vec<usize> {
+    let score = |word: usize, head: usize| {
+        ((scores[word * size + head] * UNIT) as i32).clamp(-LIMIT, LIMIT)
+    };
+    let stride = size + LANES;
+    let tables = || [(); 2].map(|()| Spans { stride, scores: vec![0; size * stride] });
+    let mut chart = Chart { complete: tables(), open: tables() };
+    for first in 1..size {
+        for last in first + 1..size {
+            chart.open[RIGHT].scores[(last - first) * stride + first] = score(last, first);
+            chart.open[LEFT].scores[(last - first) * stride + first] = score(first, last);
         }
     }
-    let whole =
-        |h: usize| scores[h * n] + chart.complete[h * n + 1] + chart.complete[h * n + n - 1];
-    let root = 1 + place_of_best((1..n).map(whole));
-    let (mut heads, mut pending) = (vec![0; n], vec![(root, 1), (root, n - 1)]);
-    while let Some((h, e)) = pending.pop() {
-        if h != e {
-            let d = place_of_best(chart.completion(h, e)) + if h < e { h + 1 } else { e };
-            let (i, j) = (h.min(d), h.max(d));
-            let k = i + place_of_best(chart.arc(i, j));
-            heads[d] = h;
-            pending.extend([(d, e), (i, k), (j, k + 1)]);
+    vectorised(
+        #[inline(always)]
+        || chart.fill(size),
+    );
+    let whole = |&root: &usize| {
+        let [right, left] = &chart.complete;
+        score(root, 0) + left.at(root - 1, 1) + right.at(size - 1 - root, root)
+    };
+    let Some(root) = (1..size).max_by_key(whole) else { return vec![0; size] };
+    // Each pending item is a head, and the far end of its complete span.
+    let (mut heads, mut pending) = (vec![0; size], vec![(root, 1), (root, size - 1)]);
+    while let Some((head, end)) = pending.pop() {
+        if head != end {
+            let side = if head < end { RIGHT } else { LEFT };
+            let word = chart.completion(side).split(head.min(end), head.max(end));
+            let (first, last) = (head.min(word), head.max(word));
+            let split = chart.arc().split(first, last);
+            heads[word] = head;
+            pending.extend([(word, end), (first, split), (last, split + 1)]);
         }
     }
     heads
@@ -91,13 +177,27 @@ mod tests {
     fn the_tree_is_the_best_by_enumeration() {
         let mut random = fastrand::Rng::with_seed(4);
         for n in (2..=6_usize).cycle().take(40) {
-            let scores: Vec<_> = (0..n * n).map(|_| random.i32(-50..50)).collect();
-            let score = |heads: Vec<usize>| (1..n).map(|w| scores[w * n + heads[w]]).sum::<i32>();
+            let scores: Vec<_> = (0..n * n).map(|_| random.i16(-50..50)).collect();
+            let score = |heads: Vec<usize>| (1..n).map(|w| scores[w * n + heads[w]]).sum::<i16>();
             let all = (0..n.pow(n as u32 - 1))
                 .map(|code| Vec::from_iter((0..n as u32).map(|word| code * n / n.pow(word) % n)));
-            let found = best_tree(&scores, n);
+            let found = best_tree(&Vec::from_iter(scores.iter().copied().map(f32::from)), n);
             assert!(is_projective_tree(&found));
             assert_eq!(Some(score(found)), all.filter(|h| is_projective_tree(h)).map(score).max());
         }
+    }
+
+    #[test]
+    fn a_planted_tree_is_found_across_several_runs_of_lanes() {
+        let (mut random, n) = (fastrand::Rng::with_seed(5), 3 * LANES + 5);
+        let (mut heads, mut pending) = (vec![0; n], vec![(0, 1..n)]);
+        while let Some((head, words)) = pending.pop() {
+            if let Some(word) = random.choice(words.clone()) {
+                heads[word] = head;
+                pending.extend([(word, words.start..word), (word, word + 1..words.end)]);
+            }
+        }
+        let score = |at: usize| random.f32() + f32::from(heads[at / n] == at % n);
+        assert_eq!(best_tree(&Vec::from_iter((0..n * n).map(score)), n), heads);
     }
 }

@@ -2,7 +2,9 @@
 //!
 //! Word 0 is the root.
 
-use crate::network::{BLOCK, Matrix, add_scaled, multiply, widest};
+use bisrl_maxent::vectorised;
+
+use crate::network::{BLOCK, Matrix, add_scaled, multiply};
 
 /// The width of a word's view, which has the parts below.
 pub(super) const VIEW: usize = 256;
@@ -68,9 +70,9 @@ pub(super) fn arc_scores(views: &[View]) -> Vec<f32> {
 
 /// Adds to the views' gradients, given those of one word's arc scores.
 pub(super) fn arc_gradient(views: &[View], word: usize, amounts: &[f32], sums: &mut [View]) {
-    widest(
+    vectorised(
         #[inline(always)]
-        |_| {
+        || {
             let (query, mut for_query) = (part::<MATCH>(&views[word], QUERY), [0.0; MATCH]);
             for (head, &amount) in amounts.iter().enumerate().filter(|(_, a)| **a != 0.0) {
                 add_scaled(&mut for_query, &part(&views[head], KEY), amount * SCALE);

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::scoring::{VIEW, View, arc_gradient, arc_scores, describe_arc, relation_gradient};
 use super::words::{FEATURES, features};
-use super::{EMBEDDING, Parser, RELATIONS};
+use super::{EMBEDDING, Parameters, Parser, RELATIONS};
 use crate::TrainOptions;
 use crate::network::{Adam, BiLstm, Linear, Matrix, add_scaled, dropout};
 use crate::sentences::LONGEST;
@@ -91,7 +91,7 @@ fn log_loss_gradient(scores: &mut [f32], gold: usize) {
 }
 
 struct Trainer {
-    parser: Parser,
+    parser: Parameters,
     adam: Adam,
     /// For each embedding, its chance of being hidden.
     hiding: Vec<f32>,
@@ -108,7 +108,7 @@ impl Trainer {
         let mut counts: Vec<_> = counts.into_iter().filter(|&(_, count)| count > 1).collect();
         counts.sort_unstable_by_key(|&(feature, count)| (Reverse(count), feature));
         let mut random = fastrand::Rng::with_seed(seed);
-        let parser = Parser {
+        let parser = Parameters {
             rows: Table::new(counts.iter().map(|count| count.0).zip(0..)),
             embeddings: Matrix::random(counts.len(), 0.05, &mut random),
             lower: BiLstm::new(&mut random),
@@ -223,7 +223,7 @@ impl Trainer {
             }
             start += words.len();
         }
-        let Parser { labels, relations, .. } = &mut self.parser;
+        let Parameters { labels, relations, .. } = &mut self.parser;
         let (mut for_labels, mut for_arcs) = (labels.forward(&arcs), Matrix::zeros(arcs.len()));
         for (scores, &(gold, _)) in for_labels.iter_mut().zip(&golds) {
             log_loss_gradient(&mut scores[..relations.len()], gold);
@@ -244,6 +244,6 @@ impl Trainer {
         parser.upper.round();
         parser.views.round();
         parser.labels.round();
-        parser
+        parser.into()
     }
 }

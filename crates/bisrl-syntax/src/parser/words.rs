@@ -1,10 +1,9 @@
 //! What the parser sees of each word.
 
 use bisrl_core::Token;
-use bisrl_maxent::Feature;
+use bisrl_maxent::{Feature, features};
 
-use crate::coarse_cluster;
-use crate::learner::features;
+use crate::clusters::coarse_cluster;
 use crate::syntax::Vocabulary;
 use crate::table::{extend_key, word_key};
 
@@ -25,7 +24,7 @@ pub(super) fn features(tokens: &[Token], vocabulary: &Vocabulary) -> Vec<[Featur
             let class = lexicon.classes(lexicon.get(key))[1];
             (ending(1), letters.clone().take(1).fold(0, extend_key), class)
         };
-        features![0;
+        features![1;
             [key], [upos], [xpos], [token.cluster], [coarse_cluster(token.cluster)], [token.class],
             [end], [other], [class],
         ]

@@ -1,10 +1,9 @@
 //! What the tagger sees of a word and its neighbours.
 
 use bisrl_core::Token;
-use bisrl_maxent::{Feature, combine};
+use bisrl_maxent::{Feature, combine, features};
 
-use crate::coarse_cluster;
-use crate::learner::features;
+use crate::clusters::coarse_cluster;
 use crate::lexicon::Lexicon;
 use crate::table::{extend_key, word_key};
 
@@ -103,29 +102,28 @@ fn shape_of_emoticon() -> u64 {
     shape(":)")
 }
 
-/// Replaces `features` with those of word `at`.
+/// Adds the features of word `at`.
 pub(super) fn extract(words: &[Word], at: usize, spaced: bool, features: &mut Vec<Feature>) {
     let edge = Word::default();
     let [l2, l1, own, r1, r2] = [at.wrapping_sub(2), at.wrapping_sub(1), at, at + 1, at + 2]
         .map(|at| words.get(at).unwrap_or(&edge));
     let group = |word: &Word| coarse_cluster(word.cluster);
     let ([p1, p2, p3], [s1, s2, s3, s4]) = (own.prefixes, own.suffixes);
-    features.clear();
-    features.extend(features![0;
+    features.extend(features![1;
         [own.key], [l1.key], [r1.key], [l2.key], [r2.key], [l1.key, own.key], [own.key, r1.key],
         [own.shape, at == 0], [p1], [p2], [s1], [s2],
         [own.cluster], [l1.cluster], [r1.cluster], [group(own), own.shape],
         [own.key, group(r1)], [own.key, group(l1)], [group(r1), group(r2)],
     ]);
     if spaced {
-        features.extend(features![100;
+        features.extend(features![101;
             [p3], [s3], [s4], [own.key, own.shape, at == 0], [l1.shape, own.shape, r1.shape],
             [l1.suffixes[1]], [r1.suffixes[1]], [own.kind, own.shape], [own.key, group(r2)],
             [s2, own.shape, own.cluster == 0],
         ]);
     } else {
         let [first, last, stem] = own.parts;
-        features.extend(features![200;
+        features.extend(features![201;
             [own.kind], [own.classes[0], own.length], [own.classes[1], own.length],
             [own.classes[0], own.frequency], [l1.classes[0], l1.length], [r1.classes[0], r1.length],
             [r2.classes[0]], [own.classes[0], r1.key], [l1.key, own.classes[0]],

@@ -5,11 +5,11 @@ mod lattice;
 mod tagset;
 
 use bisrl_core::Token;
-use bisrl_maxent::{Feature, Weights, exp, softmax};
+use bisrl_maxent::{Batch, Feature, Weights, exp, softmax};
 use serde::{Deserialize, Serialize};
 
 use crate::TrainOptions;
-use crate::learner::{Learner, Regime, Scorer, best};
+use crate::learner::{Learner, Regime, best};
 use crate::lexicon::Lexicon;
 use features::Word;
 use lattice::{Column, marginals};
@@ -67,17 +67,20 @@ impl Tagger {
     /// Fills in the tags that one sentence's words lack, in keeping with those that they have.
     pub(crate) fn tag(&self, tokens: &mut [Token], tagset: &Tagset, lexicon: &Lexicon) {
         let words = features::words(tokens, lexicon, self.spaced);
-        let (mut features, mut scores) = (Vec::new(), vec![0.0; tagset.len()]);
-        let column = |(at, token): (usize, &Token)| {
-            features::extract(&words, at, self.spaced, &mut features);
-            scores.fill(0.0);
-            self.weights.add(&features, &mut scores);
+        let mut batch = Batch::new();
+        for at in 0..words.len() {
+            batch.push_with(|out| features::extract(&words, at, self.spaced, out));
+        }
+        let mut scores = self.weights.score_batch(&mut batch);
+        let column = |(token, scores): (&Token, &mut [f32])| {
+            let known = tagset.len().min(scores.len());
             if is_tagged(token) {
-                favour_given(token, tagset, &mut scores);
+                favour_given(token, tagset, &mut scores[..known]);
             }
-            Column::new(&scores)
+            Column::new(&scores[..known])
         };
-        let columns: Vec<_> = tokens.iter().enumerate().map(column).collect();
+        let rows = scores.chunks_exact_mut(self.weights.classes());
+        let columns: Vec<_> = tokens.iter().zip(rows).map(column).collect();
         let transition = |from: usize, to: usize| {
             self.transitions.get(from * tagset.len() + to).copied().unwrap_or(1.0)
         };

@@ -4,12 +4,12 @@
 use std::ops::Range;
 
 use bisrl_core::{Sentence, Span};
-use bisrl_maxent::{Feature, Weights, combine};
+use bisrl_maxent::{Batch, Feature, Weights, combine, features};
 use serde::{Deserialize, Serialize};
 
 use super::atoms::{Atom, Kind, atoms};
 use crate::TrainOptions;
-use crate::learner::{Learner, Regime, Scorer, features};
+use crate::learner::{Learner, Regime, Scorer};
 use crate::lexicon::{Entry, Lexicon};
 use crate::table::extend_key;
 
@@ -151,6 +151,9 @@ impl Lattice {
         };
         let cells = atoms.iter().enumerate().map(cell).collect();
         let mut lattice = Self { cells, matches: Vec::with_capacity(atoms.len() * 2) };
+        let key_of = |span: Span| text[span.range()].iter().copied().fold(0, extend_key);
+        lexicon.preload(atoms.iter().map(|atom| key_of(atom.span)));
+        lexicon.preload(atoms.windows(2).map(|pair| key_of(pair[0].span.hull(pair[1].span))));
         for start in 0..atoms.len() {
             let (first, mut key) = (lattice.matches.len(), 0);
             for (atom, length) in atoms[start..].iter().zip(1..=LONGEST) {
@@ -190,7 +193,7 @@ impl Lattice {
             .map(|at| self.cells.get(at).unwrap_or(&edge));
         let [begin, middle, end] = own.longest;
         let (before, after) = (l1.longest[END], r1.longest[BEGIN]);
-        features![0;
+        features![1;
             [own.key], [l1.key], [r1.key], [l2.key], [r2.key],
             [l1.key, own.key], [own.key, r1.key], [l2.key, l1.key], [r1.key, r2.key],
             [l1.class, own.class, r1.class], [l1.class, own.key], [own.key, r1.class],
@@ -207,7 +210,7 @@ impl Lattice {
     fn known_features(&self, start: usize, word: &Match) -> [Feature; 7] {
         let (length, [first, last]) = (word.length.min(5) as u8, word.classes);
         let (initial, ending) = (&self.cells[start], &self.cells[start + word.length - 1]);
-        features![100;
+        features![101;
             [word.key], [length, word.entry.kind()], [length, last],
             [length, first == last, word.entry.frequency()], [length, first, ending.key],
             [length, first != 0, initial.key], [length, first != 0, ending.key],
@@ -231,24 +234,25 @@ impl Lattice {
         words: &impl Scorer,
         bonus: impl Fn(Range<usize>) -> f32,
     ) -> Vec<Range<usize>> {
-        let size = self.cells.len();
-        let word_score = |features: &[Feature]| {
-            let mut score = [0.0];
-            words.add(features, &mut score);
-            score[0]
-        };
-        let by_length: [f32; LONGEST] =
-            std::array::from_fn(|n| word_score(&[length_feature(n + 1)]));
-        let mut scores = vec![[0.0; 4]; size];
-        (0..size).for_each(|at| places.add(&self.atom_features(at), &mut scores[at]));
+        let (size, mut batch) = (self.cells.len(), Batch::new());
+        (0..size).for_each(|at| batch.push(&self.atom_features(at)));
+        let scores = places.score(&mut batch);
+        let scores = scores.as_chunks::<4>().0;
+        (1..=LONGEST).for_each(|length| batch.push(&[length_feature(length)]));
+        for (start, cell) in self.cells.iter().enumerate() {
+            for known in &self.matches[cell.matches.clone()] {
+                batch.push(&self.known_features(start, known)[..known.feature_count()]);
+            }
+        }
+        let word_scores = words.score(&mut batch);
+        let (by_length, of_matches) = word_scores.split_at(LONGEST);
 
         let mut best = vec![(f64::NEG_INFINITY, 1); size + 1];
         best[0].0 = 0.0;
         for start in 0..size {
-            let mut own = by_length;
-            for known in &self.matches[self.cells[start].matches.clone()] {
-                let features = self.known_features(start, known);
-                own[known.length - 1] += word_score(&features[..known.feature_count()]);
+            let mut own: [f32; LONGEST] = std::array::from_fn(|n| by_length[n]);
+            for known in self.cells[start].matches.clone() {
+                own[self.matches[known].length - 1] += of_matches[known];
             }
             let mut inside = 0.0;
             for (last, own) in (start..size).zip(own) {

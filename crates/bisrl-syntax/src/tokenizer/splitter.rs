@@ -2,12 +2,12 @@
 //! to cut between them, and a classifier overrules it where the treebank does.
 
 use bisrl_core::{Normalizer, Profile, Sentence, Span};
-use bisrl_maxent::{Feature, Weights};
+use bisrl_maxent::{Feature, Weights, features};
 use serde::{Deserialize, Serialize};
 
 use super::atoms::{Atom, Kind, atoms};
 use crate::TrainOptions;
-use crate::learner::{Learner, Regime, Scorer, features};
+use crate::learner::{Learner, Regime};
 use crate::table::{Table, word_key};
 
 const REGIME: Regime = Regime { rate: 0.3, damping: 1.0, dropout: 0.1, prune: 0.02 };
@@ -71,7 +71,9 @@ impl Splitter {
         for index in options.schedule(examples.len(), options.short_epochs()) {
             let (features, rule, cut) = &examples[index];
             learner.advance();
-            let probability = 1.0 / (1.0 + bisrl_maxent::exp(-score(&learner, features, *rule)));
+            let mut score = prior(*rule);
+            learner.add(features, &mut score);
+            let probability = 1.0 / (1.0 + bisrl_maxent::exp(-score[0]));
             learner.correct(features, &[probability], usize::from(!cut));
         }
         Self { rules, weights: learner.finish() }
@@ -83,7 +85,9 @@ impl Splitter {
         for (at, verdict) in verdicts.into_iter().enumerate() {
             let cut = match verdict {
                 Verdict::Likely { cut } => {
-                    score(&self.weights, &context(text, &atoms, at, cut), cut) > 0.0
+                    let mut score = prior(cut);
+                    self.weights.add_scores(&context(text, &atoms, at, cut), &mut score);
+                    score[0] > 0.0
                 }
                 _ => verdict == Verdict::Cut,
             };
@@ -96,11 +100,9 @@ impl Splitter {
     }
 }
 
-/// The log odds of a cut.
-fn score(scorer: &impl Scorer, features: &[Feature], rule: bool) -> f32 {
-    let mut score = [if rule { TRUST } else { -TRUST }];
-    scorer.add(features, &mut score);
-    score[0]
+/// The log odds of a cut by the rule alone.
+fn prior(rule: bool) -> [f32; 1] {
+    [if rule { TRUST } else { -TRUST }]
 }
 
 /// The features of the place before atom `at`, which is not the first.
@@ -122,7 +124,7 @@ fn context(text: &[char], atoms: &[Atom], at: usize, rule: bool) -> [Feature; 10
     let [k2, k1, k0, next] = [at.wrapping_sub(2), at - 1, at, at + 1].map(key);
     let [s3, s2, s1, s0, after, last] =
         [at.wrapping_sub(3), at.wrapping_sub(2), at - 1, at, at + 1, at + 2].map(shape);
-    features![0;
+    features![1;
         [rule, s1, s0], [rule, s2, s1, s0], [rule, s1, s0, after], [s3, s2, s1, s0],
         [s1, s0, after, last], [k1, k0], [k2, k1, s0], [s1, k0, next], [k1, k0, after],
         [k2, k1, k0],

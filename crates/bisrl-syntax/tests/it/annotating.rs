@@ -57,15 +57,6 @@ fn words_are_described_by_cluster_and_class() {
         panic!()
     };
     assert!(teacher.class == student.class && ![0, teacher.class].contains(&likes.class));
-    assert!((1..=40).contains(&bisrl_syntax::coarse_cluster(likes.cluster)));
+    assert_ne!(likes.cluster, 0);
     assert_eq!(student.cluster, 0);
-}
-
-#[test]
-fn alternatives_start_with_the_best_tree_and_differ() {
-    let found = annotated("en", "Dogs bark. Small in like the the sleep owls barns we.");
-    let trees = model("en").parse_alternatives(&found, 3);
-    assert_eq!((Some(&trees[0].0), trees[0].1), (found.dependencies.as_ref(), 0.0));
-    assert!(trees.len() > 1);
-    assert!(trees.windows(2).all(|pair| pair[0].0 != pair[1].0 && pair[0].1 <= pair[1].1));
 }
