@@ -73,18 +73,6 @@ impl Chunker {
         }))
     }
 
-    /// Trains on the chunks that [`derive`](crate::derive) gives, skipping sentences with no tree.
-    ///
-    /// # Errors
-    /// If no sentence has a tree, or an option is out of range.
-    pub fn train_on_trees<'a>(
-        sentences: impl IntoIterator<Item = &'a Sentence>,
-        options: &TrainOptions,
-    ) -> Result<Self, Error> {
-        let derived = |sentence| Some((sentence, crate::derive(sentence)?));
-        Self::train(sentences.into_iter().filter_map(derived), options)
-    }
-
     /// The chunks of a tagged sentence, from left to right.
     pub fn chunk(&self, sentence: &Sentence) -> Vec<Chunk> {
         let (Model { tags, crf, heads }, words) = (&self.0, Words::new(sentence));

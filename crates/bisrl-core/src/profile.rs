@@ -98,7 +98,7 @@ impl Profile {
 
     /// Whether a word marks an argument and stays outside its span, as 把 does.
     #[inline]
-    pub fn is_role_marker(&self, word: &str) -> bool {
+    pub(crate) fn is_role_marker(&self, word: &str) -> bool {
         self.role_markers.contains(&word)
     }
 

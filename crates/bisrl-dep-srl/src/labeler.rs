@@ -26,7 +26,7 @@ pub(crate) struct Model {
 /// What labelling found for one predicate.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct LabeledFrame {
+pub struct LabelledFrame {
     /// The sense and the arguments. Each argument's span is its head word's phrase.
     pub frame: Frame,
     /// How dual decomposition ended; `None` for one labeller alone.
@@ -68,7 +68,7 @@ impl WordLabeler {
         chunks: &[Chunk],
         predicates: &[usize],
         options: &LabelOptions,
-    ) -> Result<Vec<LabeledFrame>, Error> {
+    ) -> Result<Vec<LabelledFrame>, Error> {
         if !options.role_bonus.is_finite() {
             return Err(Error::BadOption("role_bonus"));
         }
@@ -95,7 +95,7 @@ impl WordLabeler {
         sentence: &Sentence,
         word: usize,
         options: &LabelOptions,
-    ) -> Result<LabeledFrame, Error> {
+    ) -> Result<LabelledFrame, Error> {
         let Model { lexicon, roles, .. } = &self.0;
         let predicate = Predicate::new(sentence, word, lexicon)?;
         let survives = |&other: &usize| {
@@ -116,7 +116,7 @@ impl WordLabeler {
             }
             alone => (alone[0].best(), None),
         };
-        Ok(LabeledFrame {
+        Ok(LabelledFrame {
             frame: self.frame(sentence, &question, &labelling, &opinions),
             agreement,
         })

@@ -36,6 +36,6 @@ mod train;
 
 pub use agreement::Agreement;
 pub use error::Error;
-pub use labeler::{LabeledFrame, WordLabeler};
+pub use labeler::{LabelledFrame, WordLabeler};
 pub use options::{LabelOptions, TrainOptions, View};
 pub use scorer::Scorer;

@@ -60,26 +60,10 @@ pub fn read_cedict(path: impl AsRef<Path>) -> Result<Vec<DictionaryEntry>, Error
 /// # Errors
 /// The file cannot be written.
 pub fn write_conllu(path: impl AsRef<Path>, sentences: &[Sentence]) -> Result<(), Error> {
-    let pairs =
-        sentences.iter().zip(1..).map(|(side, id)| Pair::new(id.to_string(), side.clone(), None));
-    write(path.as_ref(), OutputFormat::Conllu, pairs)
-}
-
-/// Writes pairs as JSON Lines.
-///
-/// # Errors
-/// The file cannot be written.
-pub fn write_jsonl(path: impl AsRef<Path>, pairs: &[Pair]) -> Result<(), Error> {
-    write(path.as_ref(), OutputFormat::Jsonl, pairs.iter().cloned())
-}
-
-fn write(
-    path: &Path,
-    format: OutputFormat,
-    pairs: impl Iterator<Item = Pair>,
-) -> Result<(), Error> {
-    let (writer, mut bytes) = (Writer::new(format, 1), Buffers::default());
+    let (writer, mut bytes) = (Writer::new(OutputFormat::Conllu, 1), Buffers::default());
     writer.header(&mut bytes);
-    pairs.for_each(|pair| writer.record(&pair.into(), &mut bytes));
-    std::fs::write(path, &bytes[0]).map_err(|error| Error::io(path, error))
+    for (side, id) in sentences.iter().zip(1..) {
+        writer.record(&Pair::new(id.to_string(), side.clone(), None).into(), &mut bytes);
+    }
+    std::fs::write(&path, &bytes[0]).map_err(|error| Error::io(path.as_ref(), error))
 }

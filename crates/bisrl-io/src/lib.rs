@@ -42,9 +42,7 @@ mod writer;
 mod xml;
 
 pub use error::{Cause, Error};
-pub use files::{
-    read_cedict, read_conllu, read_links, read_pairs, read_pharaoh, write_conllu, write_jsonl,
-};
+pub use files::{read_cedict, read_conllu, read_links, read_pairs, read_pharaoh, write_conllu};
 pub use format::{InputFormat, OutputFormat};
 pub use frames::read_frames;
 pub use input::{Encoding, Input};

@@ -65,6 +65,15 @@ impl Unparsed {
         Self { number, pieces, parsers }
     }
 
+    /// The record's length in bytes, in all its files together.
+    pub fn size(&self) -> usize {
+        let size = |piece: &Piece| match piece {
+            Piece::Texts(texts) => texts.sides.iter().map(String::len).sum(),
+            Piece::Block(block) => block.text.len(),
+        };
+        self.pieces.iter().flat_map(|(_, piece)| piece).map(size).sum()
+    }
+
     /// Parses the record.
     ///
     /// # Errors

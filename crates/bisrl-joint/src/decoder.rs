@@ -1,11 +1,11 @@
-use bisrl_core::{ArgumentLink, Correspondence, Frame, ScoredFrame};
+use bisrl_core::{Correspondence, Frame, ScoredFrame};
 use dd_core::Graph;
 
 use crate::error::{check_frame, check_pair};
 use crate::labels::Choice;
 use crate::problem::Problem;
 use crate::solvers::{Report, Solvers};
-use crate::{Error, Options, links};
+use crate::{Error, Options};
 
 /// A frame that was decoded alone.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,9 +29,6 @@ pub struct DecodedPair {
     pub source: Frame,
     /// The target frame.
     pub target: Frame,
-    /// The arguments that correspond, in the source's order. Each has one link at most: that of
-    /// highest overlap among those still free, whatever it earns.
-    pub links: Vec<ArgumentLink>,
     /// Whether no two frames score more, to within 10⁻⁶.
     pub optimal: bool,
     /// Whether all corresponding arguments have consistent roles. Yang's subgradient steps stop as
@@ -55,10 +52,7 @@ pub struct Decoder {
     pub options: Options,
     problem: Problem,
     solvers: Solvers,
-    /// For each side: the result, what the side would choose alone, and its arguments' candidates.
     choices: [Choice; 2],
-    alone: [Choice; 2],
-    orders: [Vec<usize>; 2],
 }
 
 impl Decoder {
@@ -74,7 +68,7 @@ impl Decoder {
     pub fn decode(&mut self, frame: &ScoredFrame) -> Result<Decoded, Error> {
         check_frame(frame)?;
         let (report, objective) = self.solve_alone(frame, 0)?;
-        let frame = build(frame, &self.alone[0], None, &mut self.orders[0]);
+        let frame = build(frame, &self.choices[0]);
         Ok(Decoded { frame, optimal: report.optimal, objective, iterations: report.iterations })
     }
 
@@ -94,20 +88,13 @@ impl Decoder {
         let (report, objective) = if self.options.agreement == 0.0 || correspondences.is_empty() {
             self.solve_apart(frames)?
         } else {
-            if self.options.mark_changes {
-                self.solve_apart(frames)?;
-            }
             self.solve_together(frames, correspondences)?
         };
-        let mut links = links::between_chosen(target, &self.choices, correspondences);
-        let consistent = links.iter().all(|link| link.consistent);
-        let [source, target] = [0, 1].map(|side| {
-            let alone = self.options.mark_changes.then_some(&self.alone[side]);
-            build(frames[side], &self.choices[side], alone, &mut self.orders[side])
-        });
-        links::match_arguments(&mut links, &self.orders);
+        let consistent =
+            correspondences.iter().all(|pair| is_consistent(pair, target, &self.choices));
+        let [source, target] = [0, 1].map(|side| build(frames[side], &self.choices[side]));
         let Report { optimal, iterations, .. } = report;
-        Ok(DecodedPair { source, target, links, optimal, consistent, objective, iterations })
+        Ok(DecodedPair { source, target, optimal, consistent, objective, iterations })
     }
 
     /// The factor graph of one frame, to benchmark solvers on or to write as an LP file. It leaves
@@ -138,7 +125,7 @@ impl Decoder {
 
     fn solve_alone(&mut self, frame: &ScoredFrame, side: usize) -> Result<(Report, f64), Error> {
         self.problem.set_frame(frame, self.options.objective);
-        let choices = &mut self.alone[side..];
+        let choices = &mut self.choices[side..];
         solve(&self.problem, &mut self.solvers, &self.options, &[frame], choices)
     }
 
@@ -147,7 +134,6 @@ impl Decoder {
         let (other, target_value) = self.solve_alone(frames[1], 1)?;
         report.optimal &= other.optimal;
         report.iterations = report.iterations.max(other.iterations);
-        self.choices.clone_from(&self.alone);
         Ok((report, source_value + target_value))
     }
 
@@ -181,25 +167,19 @@ fn solve(
     Ok((report, value))
 }
 
-/// The frame of a choice. `order` receives the candidate of each argument.
-fn build(
-    scored: &ScoredFrame,
-    choice: &Choice,
-    alone: Option<&Choice>,
-    order: &mut Vec<usize>,
-) -> Frame {
-    order.clear();
-    order.extend((0..choice.len()).filter(|&candidate| choice[candidate].is_some()));
-    order.sort_by_key(|&candidate| scored.candidates[candidate].span.start);
-    let mut arguments = Vec::with_capacity(order.len());
-    arguments.extend(order.iter().filter_map(|&index| {
-        let candidate = &scored.candidates[index];
-        let mut argument = candidate.to_argument(choice[index]?)?;
-        if let Some(alone) = alone.filter(|alone| alone[index] != choice[index]) {
-            argument.changed = true;
-            argument.changed_from = alone[index].map(|role| candidate.scores[role].0.clone());
-        }
-        Some(argument)
-    }));
+/// Whether two corresponding candidates have roles that go together, or one of them has none.
+fn is_consistent(pair: &Correspondence, target: &ScoredFrame, choices: &[Choice; 2]) -> bool {
+    let roles = choices[0][pair.source].zip(choices[1][pair.target]);
+    let cell =
+        roles.map(|(row, column)| row * target.candidates[pair.target].scores.len() + column);
+    cell.and_then(|cell| pair.consistent.get(cell)).is_none_or(|&consistent| consistent)
+}
+
+/// The frame of a choice.
+fn build(scored: &ScoredFrame, choice: &Choice) -> Frame {
+    let chosen = scored.candidates.iter().zip(choice);
+    let mut arguments: Vec<_> =
+        chosen.filter_map(|(candidate, &role)| candidate.to_argument(role?)).collect();
+    arguments.sort_by_key(|argument| argument.span.start);
     Frame::new(scored.predicate, scored.roleset.clone(), arguments)
 }

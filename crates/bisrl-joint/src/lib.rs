@@ -29,7 +29,6 @@ mod constraints;
 mod decoder;
 mod error;
 mod labels;
-mod links;
 mod options;
 mod problem;
 mod solvers;

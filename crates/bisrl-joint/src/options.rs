@@ -39,8 +39,7 @@ pub struct Options {
     /// `None`, the default, is [`Solver::Subgradient`] for [`Objective::Yang`] and
     /// [`Solver::Exact`] otherwise.
     pub solver: Option<Solver>,
-    /// Scales the rewards; the default is 1. At 0 each side is decoded alone under any objective,
-    /// and the links are still reported.
+    /// Scales the rewards; the default is 1. At 0 each side is decoded alone under any objective.
     pub agreement: f32,
     /// The most passes over a problem. `None`, the default, is 30 for Yang's subgradient steps and
     /// 200 for the others'. For the exact solver it is a fixed amount of work divided by the
@@ -48,22 +47,12 @@ pub struct Options {
     pub max_iterations: Option<usize>,
     /// The most branch-and-bound nodes for a problem. The default is 10,000.
     pub max_nodes: usize,
-    /// Whether to decode each side of a pair alone as well, to set
-    /// [`Argument::changed`](bisrl_core::Argument::changed). The default is true.
-    pub mark_changes: bool,
 }
 
 impl Options {
     /// The default settings for an objective.
     pub fn new(objective: Objective) -> Self {
-        Self {
-            objective,
-            solver: None,
-            agreement: 1.0,
-            max_iterations: None,
-            max_nodes: 10_000,
-            mark_changes: true,
-        }
+        Self { objective, solver: None, agreement: 1.0, max_iterations: None, max_nodes: 10_000 }
     }
 }
 

@@ -1,12 +1,12 @@
 //! Semantic role labelling over the phrases of a dependency or phrase-structure tree.
 //!
-//! [`PhraseLabeller`] finds predicates, chooses rolesets and scores candidate arguments.
-//! [`YangLabeller`] is the baseline of Yang, Zhou and Zong (2015) as published. Neither knows of
+//! [`PhraseLabeler`] finds predicates, chooses rolesets and scores candidate arguments.
+//! [`YangLabeler`] is the baseline of Yang, Zhou and Zong (2015) as published. Neither knows of
 //! the other language or of decoding: they end at scored candidates.
 //!
 //! ```
 //! use bisrl_core::{Argument, DependencyTree, Frame, Rolesets, Sentence, Span};
-//! use bisrl_phrase_srl::{Example, Origin, PhraseLabeller, Structure};
+//! use bisrl_phrase_srl::{Example, Origin, PhraseLabeler, Structure};
 //!
 //! let mut sentence = Sentence::from_tokens("en", ["Owls", "hunt", "mice"]);
 //! let relations = ["nsubj", "root", "obj"].map(String::from).to_vec();
@@ -15,7 +15,7 @@
 //! sentence.frames.push(Frame::new(1, "hunt.01", arguments));
 //!
 //! let (examples, rolesets) = ([Example::new(&sentence, Origin::Given)], Rolesets::default());
-//! let labeller = PhraseLabeller::train(&examples, Structure::Dependencies, &rolesets)?;
+//! let labeller = PhraseLabeler::train(&examples, Structure::Dependencies, &rolesets)?;
 //! let reading = labeller.read(&sentence, Origin::Given, &rolesets)?;
 //! let candidates = reading.scorers(&[1])[0].candidates();
 //! assert_eq!(candidates[0].scores[0].0.as_str(), "A0");
@@ -24,7 +24,7 @@
 
 mod error;
 mod features;
-mod labeller;
+mod labeler;
 mod learner;
 mod lessons;
 mod predicates;
@@ -36,7 +36,7 @@ mod words;
 mod yang;
 
 pub use error::Error;
-pub use labeller::{PhraseLabeller, Reading, Scorer};
+pub use labeler::{PhraseLabeler, Reading, Scorer};
 pub use lessons::{Example, Origin};
 pub use tree::Structure;
-pub use yang::{YangLabeller, YangReading};
+pub use yang::{YangLabeler, YangReading};

@@ -59,13 +59,15 @@ pub(crate) struct Opinion {
 impl Opinion {
     pub(crate) fn of(span: Span, proposals: &[Proposal]) -> Self {
         let (mut own, mut start, mut end, mut rival, mut group) = (0.0, 0.0, 0.0, 0f32, GROUPS);
-        for proposal in proposals.iter().filter(|proposal| proposal.span.overlaps(span)) {
-            start += if proposal.span.start == span.start { proposal.probability } else { 0.0 };
-            end += if proposal.span.end == span.end { proposal.probability } else { 0.0 };
-            if proposal.span == span {
+        for proposal in proposals {
+            // Multiplying by 0 or 1 is quicker than branches that are hard to predict.
+            let (other, same) = (proposal.span, proposal.span == span);
+            start += f32::from(other.start == span.start) * proposal.probability;
+            end += f32::from(other.end == span.end) * proposal.probability;
+            let overlaps = (other.start < span.end) & (span.start < other.end);
+            rival = rival.max(f32::from(overlaps & !same) * proposal.probability);
+            if same {
                 (own, group) = (proposal.probability, proposal.group);
-            } else {
-                rival = rival.max(proposal.probability);
             }
         }
         let steps = [FLOOR, 0.02, 0.05, 0.12, 0.25, 0.4, 0.6, 0.8, 0.92];

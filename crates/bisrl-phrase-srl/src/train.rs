@@ -1,18 +1,19 @@
 //! Training of the default labeller, stage by stage.
 
 use bisrl_core::{Frame, Role, Rolesets};
-use bisrl_maxent::{Binary, Multiclass};
+use bisrl_maxent::{Binary, Feature, Multiclass};
 use rayon::prelude::*;
 
-use crate::labeller::{Parts, PhraseLabeller, Search, describe_predicate};
+use crate::labeler::{Parts, PhraseLabeler, Search, describe_predicate};
 use crate::learner::{Learner, gather};
 use crate::lessons::{Example, FOLDS, Lesson, role_at, role_inventory};
 use crate::senses::Senses;
-use crate::tagger::{Scratch, Tagger};
-use crate::tree::Structure;
+use crate::tagger::{Opinion, Scratch, Tagger};
+use crate::tree::{Phrase, Structure};
 use crate::{Error, predicates};
 
-/// Identification has seen the training spans, so it lets more of them through than in use.
+/// Training lets more heads and spans through than labelling does, to learn from near misses.
+const TRAINING_HEAD_FLOOR: f32 = -3.5;
 const TRAINING_SPAN_FLOOR: f32 = -4.0;
 
 /// One frame to learn from.
@@ -22,7 +23,7 @@ struct Case<'a> {
     weight: f32,
 }
 
-impl PhraseLabeller {
+impl PhraseLabeler {
     /// Learns from the examples that have the given kind of tree. For text that a parser will
     /// parse, give each sentence twice: with its own tree, and with a held-out parser's.
     ///
@@ -125,11 +126,19 @@ fn train_heads(cases: &[Case]) -> Result<Binary, Error> {
     Ok(Binary::train(&examples, &Learner::HEADS.options_for(examples.len()))?)
 }
 
+/// Replaces `features` with those of identification.
+fn identify(search: &Search, phrase: &Phrase, features: &mut Vec<Feature>) -> Opinion {
+    let opinion = Opinion::of(phrase.span, &search.proposals);
+    features.clear();
+    search.predicate.head_features(&phrase.site, features);
+    search.predicate.span_features(phrase, opinion, features);
+    opinion
+}
+
 fn train_spans(cases: &[Case], heads: &Binary) -> Result<Binary, Error> {
     let examples = gather(2, cases, |Case { search, frame, weight }, examples, features| {
-        for phrase in search.phrases(heads) {
-            features.clear();
-            search.identify(&phrase, features);
+        for phrase in search.phrases(heads, TRAINING_HEAD_FLOOR) {
+            identify(search, &phrase, features);
             examples.push(features, usize::from(role_at(frame, phrase.span).is_some()), *weight);
         }
     });
@@ -144,9 +153,8 @@ fn train_roles(
 ) -> Result<Multiclass, Error> {
     let examples =
         gather(roles.len() + 1, cases, |Case { search, frame, weight }, examples, features| {
-            for phrase in search.phrases(heads) {
-                features.clear();
-                let opinion = search.identify(&phrase, features);
+            for phrase in search.phrases(heads, TRAINING_HEAD_FLOOR) {
+                let opinion = identify(search, &phrase, features);
                 let class = match role_at(frame, phrase.span) {
                     Some(role) => roles.binary_search(role).ok().map(|at| at + 1),
                     None => (spans.log_odds(features) > TRAINING_SPAN_FLOOR).then_some(0),

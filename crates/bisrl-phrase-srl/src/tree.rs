@@ -40,7 +40,7 @@ pub(crate) struct Clause {
 }
 
 /// A node of the tree, as seen from a predicate.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Site {
     /// The node's own phrase.
     pub(crate) span: Span,

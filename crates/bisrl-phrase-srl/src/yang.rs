@@ -13,14 +13,14 @@ use crate::words::Words;
 /// Xue's pruning, then two maximum entropy classifiers: one identifies arguments, and the other
 /// gives them roles. The second has no class for "no role".
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct YangLabeller {
+pub struct YangLabeler {
     structure: Structure,
     identifier: Binary,
     classifier: Multiclass,
     roles: Vec<Role>,
 }
 
-impl YangLabeller {
+impl YangLabeler {
     /// Learns from the examples that have the given kind of tree, by L-BFGS with a Gaussian prior.
     ///
     /// # Errors
@@ -77,10 +77,10 @@ impl YangLabeller {
     }
 }
 
-/// A sentence as a [`YangLabeller`] sees it.
+/// A sentence as a [`YangLabeler`] sees it.
 #[derive(Debug)]
 pub struct YangReading<'a> {
-    model: &'a YangLabeller,
+    model: &'a YangLabeler,
     sentence: &'a Sentence,
     rolesets: &'a Rolesets,
     words: Words,

@@ -3,7 +3,7 @@
 use bisrl_core::{
     Argument, Candidate, ConstituentTree, DependencyTree, Frame, Rolesets, Sentence, Span,
 };
-use bisrl_phrase_srl::{Error, Example, Origin, PhraseLabeller, Structure, YangLabeller};
+use bisrl_phrase_srl::{Error, Example, Origin, PhraseLabeler, Structure, YangLabeler};
 
 const NOUNS: [&str; 5] = ["owl", "fox", "hen", "yak", "eel"];
 const BOTH: [Structure; 2] = [Structure::Dependencies, Structure::Constituents];
@@ -62,7 +62,7 @@ const EXPECTED: [(Span, &str); 2] = [(Span::new(0, 2), "A0"), (Span::new(3, 5), 
 fn unseen_words_get_their_predicate_and_roles() {
     let (corpus, rolesets, new) = (corpus(), Rolesets::default(), sentence("elk", "greets", "bee"));
     for structure in BOTH {
-        let labeller = PhraseLabeller::train(&examples(&corpus), structure, &rolesets).unwrap();
+        let labeller = PhraseLabeler::train(&examples(&corpus), structure, &rolesets).unwrap();
         let reading = labeller.read(&new, Origin::Parsed, &rolesets).unwrap();
         let predicates: Vec<_> =
             reading.predicate_scores().iter().map(|&odds| odds > 0.0).collect();
@@ -83,7 +83,7 @@ fn the_object_chooses_the_sense_even_under_a_wrong_lemma() {
     let (corpus, mut rolesets) = (corpus(), Rolesets::default());
     rolesets.complete_from(&corpus);
     let labeller =
-        PhraseLabeller::train(&examples(&corpus), Structure::Dependencies, &rolesets).unwrap();
+        PhraseLabeler::train(&examples(&corpus), Structure::Dependencies, &rolesets).unwrap();
     for (object, lemma, roleset) in
         [("shop", "run", "run.02"), ("race", "run", "run.01"), ("shop", "runs", "run.02")]
     {
@@ -97,7 +97,7 @@ fn the_object_chooses_the_sense_even_under_a_wrong_lemma() {
 fn yangs_labeller_identifies_then_classifies() {
     let (corpus, rolesets, new) = (corpus(), Rolesets::default(), sentence("elk", "sees", "bee"));
     for structure in BOTH {
-        let labeller = YangLabeller::train(&examples(&corpus), structure, &rolesets).unwrap();
+        let labeller = YangLabeler::train(&examples(&corpus), structure, &rolesets).unwrap();
         assert_eq!(likely(&labeller.read(&new, &rolesets).unwrap().candidates(2)), EXPECTED);
     }
 }
@@ -106,9 +106,9 @@ fn yangs_labeller_identifies_then_classifies() {
 fn a_missing_tree_is_an_error() {
     let (corpus, rolesets) = (corpus(), Rolesets::default());
     let labeller =
-        YangLabeller::train(&examples(&corpus), Structure::Constituents, &rolesets).unwrap();
+        YangLabeler::train(&examples(&corpus), Structure::Constituents, &rolesets).unwrap();
     let bare = [Sentence::from_tokens("en", ["rain"])];
     assert!(matches!(labeller.read(&bare[0], &rolesets), Err(Error::NoTree(_))));
-    let untrainable = PhraseLabeller::train(&examples(&bare), Structure::Dependencies, &rolesets);
+    let untrainable = PhraseLabeler::train(&examples(&bare), Structure::Dependencies, &rolesets);
     assert!(matches!(untrainable, Err(Error::NoArguments)));
 }

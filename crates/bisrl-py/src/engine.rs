@@ -10,6 +10,7 @@ use crate::settings::{Accuracy, ModelSource, Settings, open_model};
 use crate::{ModelError, OptionError, written};
 
 type Refusal = Box<dyn std::error::Error>;
+type Render = fn(&Pair, &mut Vec<u8>);
 
 /// What became of a pair.
 #[derive(FromPyObject, IntoPyObject)]
@@ -18,6 +19,17 @@ pub(crate) enum Outcome {
     Record(String),
     /// Its id, and why it failed.
     Failure((String, String)),
+}
+
+impl Outcome {
+    fn new(id: String, result: Result<Pair, impl ToString>, render: Render) -> Self {
+        match result {
+            Ok(pair) => {
+                Self::Record(written(|out| render(&pair, &mut out[0])).trim_end().to_owned())
+            }
+            Err(cause) => Self::Failure((id, cause.to_string())),
+        }
+    }
 }
 
 /// A labeller. Each method takes a line of JSON, and the id to give it if it has none.
@@ -48,9 +60,12 @@ impl Engine {
     }
 
     fn label(&self, py: Python<'_>, lines: Vec<(String, String)>) -> Vec<Outcome> {
-        let work = |pair| Ok(self.labeler.label_pair(pair)?);
+        let singly = |(id, line): &(String, String)| {
+            self.run(id.clone(), line, |pair| Ok(self.labeler.label_pair(pair)?), render_json)
+        };
         py.detach(|| {
-            lines.into_iter().map(|(id, line)| self.run(id, &line, work, render_json)).collect()
+            let together = panic::catch_unwind(AssertUnwindSafe(|| self.label_together(&lines)));
+            together.ok().flatten().unwrap_or_else(|| lines.iter().map(singly).collect())
         })
     }
 
@@ -70,29 +85,38 @@ impl Engine {
 }
 
 impl Engine {
+    fn read(&self, id: &str, line: &str) -> Result<Pair, Refusal> {
+        let mut pair = parse_json(line, &Vec::from_iter(self.langs.iter().map(String::as_str)))?;
+        if pair.id.is_empty() {
+            id.clone_into(&mut pair.id);
+        }
+        Ok(pair)
+    }
+
+    /// Labels the lines as one batch, which is faster, unless one of them cannot be read.
+    fn label_together(&self, lines: &[(String, String)]) -> Option<Vec<Outcome>> {
+        let pairs = lines.iter().map(|(id, line)| self.read(id, line).ok());
+        let pairs: Vec<_> = pairs.collect::<Option<_>>()?;
+        let ids: Vec<_> = pairs.iter().map(|pair| pair.id.clone()).collect();
+        let results = ids.into_iter().zip(self.labeler.label_batch(pairs));
+        Some(results.map(|(id, result)| Outcome::new(id, result, render_json)).collect())
+    }
+
     fn run(
         &self,
         mut id: String,
         line: &str,
         work: impl Fn(Pair) -> Result<Pair, Refusal>,
-        render: fn(&Pair, &mut Vec<u8>),
+        render: Render,
     ) -> Outcome {
-        let langs: Vec<&str> = self.langs.iter().map(String::as_str).collect();
         let attempt = AssertUnwindSafe(|| {
-            let mut pair = parse_json(line, &langs)?;
-            if pair.id.is_empty() {
-                pair.id.clone_from(&id);
-            }
+            let pair = self.read(&id, line)?;
             id.clone_from(&pair.id);
             work(pair)
         });
         let bug = |_| Err("a bug in bisrl stopped work on this pair".into());
-        match panic::catch_unwind(attempt).unwrap_or_else(bug) {
-            Ok(pair) => {
-                Outcome::Record(written(|out| render(&pair, &mut out[0])).trim_end().to_owned())
-            }
-            Err(cause) => Outcome::Failure((id, cause.to_string())),
-        }
+        let result = panic::catch_unwind(attempt).unwrap_or_else(bug);
+        Outcome::new(id, result, render)
     }
 
     /// Decodes each side that has scores from those, whatever `use` says to keep of it.

@@ -43,9 +43,3 @@ pub use dictionary::{glossed_words, learn_variants};
 pub use error::Error;
 pub use options::{ListedWord, Resources, TrainOptions};
 pub use syntax::Syntax;
-
-/// Brings a sentence's tags and tree to the convention that its language's models follow: GSD's
-/// for Chinese, EWT's for English. Words and frames stay as they are. Training does this itself.
-pub fn harmonize(sentence: &mut bisrl_core::Sentence) {
-    sentence.profile().harmonize(sentence);
-}

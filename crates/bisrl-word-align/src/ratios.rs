@@ -4,6 +4,8 @@
 //! Dividing a direction's emissions `p(e | f)` by `p(e)` changes no posterior and gives `R`, so
 //! one matrix serves both directions, and other evidence can simply be added to it.
 
+use std::ops::Range;
+
 use crate::matrix::Matrix;
 use crate::names::{self, Names};
 use crate::table::{Row, Table, fingerprint, target_key};
@@ -41,13 +43,13 @@ pub(crate) struct Priors {
 }
 
 impl Priors {
-    fn new(rows: impl Iterator<Item = Option<Row>>) -> Self {
-        let of = |row: Option<Row>| {
+    fn new(rows: &[Option<Row>]) -> Self {
+        let of = |row: &Option<Row>| {
             let (count, linked) = row.map_or((0.0, LINKED), |row| (row.count(), row.linked()));
             let novelty = (FAMILIAR / (FAMILIAR + count)).max(LEAST_NOVELTY);
             (UNLINKED * (1.0 - linked).max(LEAST_UNLINKED), novelty)
         };
-        let (unlinked, novelty) = rows.map(of).unzip();
+        let (unlinked, novelty) = rows.iter().map(of).unzip();
         Self { unlinked, novelty }
     }
 }
@@ -59,27 +61,20 @@ pub(crate) fn lexical(
     source: &[Word],
     target: &[Word],
 ) -> (Matrix, [Priors; 2]) {
-    let rows: Vec<_> = source.iter().map(|word| table.row(word.key)).collect();
-    let priors = [
-        Priors::new(rows.iter().copied()),
-        Priors::new(target.iter().map(|word| table.row(target_key(word.key)))),
-    ];
+    let rows = table.rows(source.iter().map(|word| word.key));
+    let priors = [&rows, &table.rows(target.iter().map(|word| target_key(word.key)))]
+        .map(|rows| Priors::new(rows));
     let mut ratios = Matrix::zeros(source.len(), target.len());
     let places = Places::new(target);
     for (index, word) in source.iter().enumerate() {
         let cells = ratios.row_mut(index);
         places.add(table, rows[index], 1.0, cells);
-        if word.ideographic {
-            add_parts(table, &places, word, priors[0].novelty[index], cells);
-        }
         add_matches(word, priors[0].novelty[index], &places, cells);
     }
-    for (index, pair) in source.windows(2).enumerate() {
-        if pair[0].ideographic && pair[1].ideographic {
-            let joined = Hash::WORD.with(pair[0].text.chars()).with(pair[1].text.chars());
-            let row = table.row(joined.key());
-            places.add(table, row, JOINED, ratios.row_mut(index));
-            places.add(table, row, JOINED, ratios.row_mut(index + 1));
+    let parts = parts(source, &priors[0].novelty);
+    for (part, row) in parts.iter().zip(table.rows(parts.iter().map(|part| part.key))) {
+        for index in part.words.clone() {
+            places.add(table, row, part.weight, ratios.row_mut(index));
         }
     }
     let may_be_name =
@@ -109,19 +104,34 @@ fn add_names(
     }
 }
 
-/// Backs off to a word's characters, and to the words of two characters within it.
-fn add_parts(table: &Table, places: &Places, word: &Word, novelty: f32, cells: &mut [f32]) {
-    let characters = word.text.chars();
-    for character in characters.clone() {
-        let row = table.row(Hash::CHARACTER.with([character]).key());
-        places.add(table, row, CHARACTERS * novelty, cells);
-    }
-    if characters.clone().nth(2).is_some() {
-        for (first, second) in characters.clone().zip(characters.skip(1)) {
-            let row = table.row(Hash::WORD.with([first, second]).key());
-            places.add(table, row, PART * novelty, cells);
+/// Another row of the table that speaks for some source words.
+struct Part {
+    words: Range<usize>,
+    key: u32,
+    weight: f32,
+}
+
+/// Backs off to an ideographic word's characters, to the words of two characters within it, and to
+/// the word that it makes with the next.
+fn parts(source: &[Word], novelty: &[f32]) -> Vec<Part> {
+    let mut parts = Vec::with_capacity(4 * source.len());
+    for (at, word) in source.iter().enumerate().filter(|(_, word)| word.ideographic) {
+        let mut add =
+            |words, hash: Hash, weight| parts.push(Part { words, key: hash.key(), weight });
+        let characters = word.text.chars();
+        for character in characters.clone() {
+            add(at..at + 1, Hash::CHARACTER.with([character]), CHARACTERS * novelty[at]);
+        }
+        if characters.clone().nth(2).is_some() {
+            for (first, second) in characters.clone().zip(characters.clone().skip(1)) {
+                add(at..at + 1, Hash::WORD.with([first, second]), PART * novelty[at]);
+            }
+        }
+        if let Some(next) = source.get(at + 1).filter(|next| next.ideographic) {
+            add(at..at + 2, Hash::WORD.with(characters).with(next.text.chars()), JOINED);
         }
     }
+    parts
 }
 
 /// Rewards equal spelling, which says less the commoner the word is, and equal numbers.

@@ -1,5 +1,6 @@
 //! The table of translations, pruned and quantised.
 
+use std::hint::black_box;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -106,11 +107,22 @@ impl Table {
         self.entries.len()
     }
 
-    #[inline]
-    pub(crate) fn row(&self, key: u32) -> Option<Row> {
-        let slice = slice_of(key, self.directory.len().checked_sub(1)?);
-        let rows = &self.rows[self.directory[slice] as usize..self.directory[slice + 1] as usize];
-        rows.binary_search_by_key(&key, |row| row.key).ok().map(|at| rows[at])
+    /// The row of each key. The table is read level by level, so that cache misses overlap.
+    pub(crate) fn rows(&self, keys: impl Iterator<Item = u32>) -> Vec<Option<Row>> {
+        let slices = self.directory.len().saturating_sub(1);
+        let near = |key| match self.directory.get(slice_of(key, slices)..) {
+            Some(&[start, end, ..]) => (key, &self.rows[start as usize..end as usize]),
+            _ => (key, &[][..]),
+        };
+        let near: Vec<_> = keys.map(near).collect();
+        black_box(
+            near.iter().fold(0, |all, (_, rows)| all | rows.first().map_or(0, |row| row.key)),
+        );
+        let find = |(key, rows): (u32, &[Row])| rows.iter().find(|row| row.key == key).copied();
+        let rows: Vec<_> = near.into_iter().map(find).collect();
+        let entry = |row: &Row| self.entries.get(row.start as usize).copied().unwrap_or(0);
+        black_box(rows.iter().flatten().fold(0, |all, row| all | entry(row)));
+        rows
     }
 
     /// Calls `found` with the fingerprint and the ratio of each translation that is `wanted`.

@@ -87,7 +87,7 @@ impl Labeler {
         Ok(self.pipeline().run(pair, Stage::Frames)?.0)
     }
 
-    /// [`label_pair`](Self::label_pair) for each of some pairs, on this thread. A few dozen at a
+    /// [`label_pair`](Self::label_pair) for each of some pairs, on this thread. A hundred at a
     /// time go faster than one by one, with the same results.
     pub fn label_batch(&self, pairs: Vec<Pair>) -> Vec<Result<Pair, Error>> {
         self.run_all(pairs, Stage::Frames)

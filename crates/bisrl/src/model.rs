@@ -11,7 +11,7 @@ use std::path::Path;
 pub use self::file::ModelError;
 pub use self::info::{Info, LanguageInfo, PairInfo};
 pub(crate) use self::parts::{
-    Bridge, Contents, Language, Phrases, Pull, ViewWeights, WordLabellers,
+    Bridge, Contents, Language, Phrases, Pull, ViewWeights, WordLabelers,
 };
 use crate::Error;
 

@@ -1,5 +1,6 @@
 //! Works through files of any size: on many threads, in input order and in constant memory.
 
+mod batches;
 mod ordered;
 mod output;
 mod task;
@@ -16,9 +17,6 @@ use self::output::Output;
 pub use self::output::check_output;
 pub use self::task::Task;
 use self::task::{Rendered, Worker};
-
-/// How many records of a file are labelled together.
-const BATCH: usize = 48;
 
 /// Why a run ended early.
 #[derive(Debug, thiserror::Error)]
@@ -43,6 +41,9 @@ pub enum StreamError {
         /// The other name of the same file.
         other: String,
     },
+    /// The system refused the thread that reads a pipe.
+    #[error("cannot start a thread: {0}")]
+    Thread(io::Error),
     /// The options do not fit the input or one another, so that no pair could succeed.
     #[error("{0}")]
     Unfit(String),
@@ -140,17 +141,7 @@ pub fn run(
         error: None,
     };
     let worker = Worker::new(task, writer, job.format, &reader);
-    // Whoever writes to a pipe may wait for each record before writing the next.
-    let size =
-        if reader.paths().iter().all(|path| path.is_file()) && reader.gauge().share().is_some() {
-            BATCH
-        } else {
-            1
-        };
-    let mut records = reader.fuse();
-    let batches = std::iter::from_fn(move || {
-        Some(Vec::from_iter(records.by_ref().take(size))).filter(|batch| !batch.is_empty())
-    });
+    let batches = batches::of(reader).map_err(StreamError::Thread)?;
     let put =
         |sink: &mut Sink<_>, batch: Vec<_>| batch.into_iter().all(|rendered| sink.take(rendered));
     let mut sink =

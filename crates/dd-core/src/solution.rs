@@ -18,6 +18,7 @@ pub enum Outcome {
 
 /// What is known of the optimum at one moment: `primal ≤ optimum ≤ dual`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Bounds {
     /// The score of the best feasible assignment so far; negative infinity if there is none.
     pub primal: f64,

@@ -28,7 +28,7 @@ fn decode(
     solver: Solver,
 ) -> Result<(Vec<DecodedPair>, f64)> {
     let mut decoder = Decoder::new(Options::new(objective));
-    (decoder.options.solver, decoder.options.mark_changes) = (Some(solver), false);
+    decoder.options.solver = Some(solver);
     let start = Instant::now();
     let answers =
         problems.iter().map(|p| decoder.decode_pair(&p.source, &p.target, &p.correspondences));

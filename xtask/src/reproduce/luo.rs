@@ -113,7 +113,7 @@ pub(super) fn results(corpus: &Monolingual, report: &mut Report) -> Result<()> {
 fn chunk_score(labeler: &Labeler, split: &Split) -> Result<Tally> {
     let tally = |(input, gold): (&Pair, &Pair)| {
         let mut gold = gold.source.clone();
-        bisrl_syntax::harmonize(&mut gold);
+        gold.profile().harmonize(&mut gold);
         Ok(chunk_tally(
             &labeler.chunk(input.source.clone())?,
             &bisrl_chunk::derive(&gold).unwrap_or_default(),

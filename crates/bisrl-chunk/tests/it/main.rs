@@ -100,8 +100,9 @@ fn iob2_tags_are_read_and_written() {
 
 #[test]
 fn a_stored_chunker_finds_chunks_and_heads_of_new_words_without_a_tree() {
-    let trained =
-        Chunker::train_on_trees(&vec![english(); 20], &Chunker::default_options()).unwrap();
+    let taught = english();
+    let examples = vec![(&taught, derive(&taught).unwrap()); 20];
+    let trained = Chunker::train(examples, &Chunker::default_options()).unwrap();
     let mut stored = serde_json::to_value(&trained).unwrap();
     let chunker: Chunker = serde_json::from_value(stored.clone()).unwrap();
     let mut sentence = english();

@@ -1,4 +1,4 @@
-use bisrl_core::{Argument, ArgumentLink, Candidate, Correspondence, Frame, ScoredFrame, Span};
+use bisrl_core::{Argument, Candidate, Correspondence, Frame, ScoredFrame, Span};
 use bisrl_joint::dd_core::ExactSolver;
 use bisrl_joint::{Decoder, Error, Objective, Options};
 use fastrand::Rng;
@@ -32,7 +32,7 @@ fn a_continuation_can_pay_for_the_argument_that_it_continues() {
 }
 
 #[test]
-fn changes_links_and_projection_are_reported() {
+fn rewards_relabel_one_argument_and_recover_another() {
     let source = frame([candidate(4, 5, &[("A1", 6.0)]), candidate(0, 1, &[("A0", 6.0)])]);
     let mut target =
         frame([candidate(0, 2, &[("A2", 1.0), ("A0", 0.5)]), candidate(4, 6, &[("A1", -0.5)])]);
@@ -46,11 +46,8 @@ fn changes_links_and_projection_are_reported() {
     let decoded = decoder.decode_pair(&source, &target, &pairs).unwrap();
     assert_eq!(show(&decoded.target), "A0 0..2, A1 4..6");
     let [relabelled, recovered] = &decoded.target.arguments[..] else { panic!("two arguments") };
-    assert_eq!((relabelled.changed, &relabelled.changed_from), (true, &Some("A2".into())));
-    assert_eq!((recovered.changed, &recovered.changed_from), (true, &None));
     assert_eq!(relabelled.probability, target.candidates[0].probability(1));
-    assert!(recovered.projected && !decoded.source.arguments[0].changed);
-    assert_eq!(decoded.links, [(0, 1.0), (1, 0.75)].map(|(i, o)| ArgumentLink::new(i, i, o, true)));
+    assert!(recovered.projected && !relabelled.projected);
 
     let graph = decoder.pair_problem(&source, &target, &pairs).unwrap();
     assert_eq!(
@@ -64,7 +61,7 @@ fn changes_links_and_projection_are_reported() {
 
     decoder.options.agreement = 0.0;
     let apart = decoder.decode_pair(&source, &target, &pairs).unwrap();
-    assert_eq!(apart.links, [ArgumentLink::new(0, 0, 1.0, false)]);
+    assert_eq!((show(&apart.target).as_str(), apart.consistent), ("A2 0..2", false));
 }
 
 #[test]

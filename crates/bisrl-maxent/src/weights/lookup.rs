@@ -8,6 +8,8 @@ use crate::{Batch, Feature, vectorised};
 const RUN: usize = 64;
 /// The most classes whose row fits in a 64-bit word.
 const WORD: usize = 8;
+/// A table of fewer bytes is likely to be in the cache already.
+const CACHED: usize = 1 << 17;
 /// A one in each 16-bit lane of a word.
 const ONES: u64 = 0x0001_0001_0001_0001;
 
@@ -239,20 +241,24 @@ const BITS: [u64; RUN] = {
 #[inline(always)]
 fn gather(bytes: &[u8], offsets: &mut [u64]) {
     let Some(last) = bytes.len().checked_sub(8) else { return };
+    if bytes.len() > CACHED {
+        offsets.iter().for_each(|&offset| prefetch(bytes.as_ptr().wrapping_add(offset as usize)));
+    }
     for offset in offsets {
         let word = bytes[last.min(*offset as usize)..].first_chunk();
         *offset = word.copied().map_or(0, u64::from_le_bytes);
     }
 }
 
+/// Starts to bring a line into the second-level cache, which can await more lines than the first.
 #[inline(always)]
 fn prefetch(_address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code)]
     // SAFETY: every such processor has SSE, and a prefetch of any address is harmless.
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+        use std::arch::x86_64::{_MM_HINT_T2, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T2>(_address.cast());
     }
 }
 

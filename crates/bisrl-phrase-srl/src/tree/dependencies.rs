@@ -20,6 +20,10 @@ struct Node {
     inside: u64,
     sisters: (u64, u64),
     has_subject: bool,
+    /// Whether the word makes its head's clause passive.
+    passive: bool,
+    /// Whether it is a relative or question word.
+    wh: bool,
     /// The number of subjects before this word.
     subjects_before: usize,
 }
@@ -65,7 +69,12 @@ impl<'a> Dependencies<'a> {
         let mut subjects_before = 0;
         for word in 0..tree.len() {
             let (relation, kind) = (hash(tree.relation(word)), Kind::of(tree.base_relation(word)));
-            nodes.push(Node { relation, kind, subjects_before, ..Node::default() });
+            let (name, token) = (tree.relation(word), &sentence.tokens[word]);
+            let passive = name.ends_with(":pass")
+                || name == "obl:agent"
+                || sentence.profile().is_passive_marker(&token.norm);
+            let wh = token.xpos.starts_with('W');
+            nodes.push(Node { relation, kind, passive, wh, subjects_before, ..Node::default() });
             subjects_before += usize::from(kind == Kind::Subject);
         }
         for word in 0..tree.len() {
@@ -111,17 +120,15 @@ impl<'a> Dependencies<'a> {
         };
         let mut auxiliary = false;
         for &child in self.tree.children(anchor) {
-            let (node, token) = (&self.nodes[child], &self.sentence.tokens[child]);
+            let node = &self.nodes[child];
             clause.has_object |= node.kind == Kind::Object;
             auxiliary |= node.kind == Kind::Auxiliary;
-            clause.passive |= self.tree.relation(child).ends_with(":pass")
-                || self.tree.relation(child) == "obl:agent"
-                || self.sentence.profile().is_passive_marker(&token.norm);
+            clause.passive |= node.passive;
             if matches!(node.kind, Kind::Subject | Kind::Object | Kind::Complement) {
                 clause.subcat =
                     combine(clause.subcat, node.relation ^ u64::from(child < predicate));
             }
-            if token.xpos.starts_with('W') {
+            if node.wh {
                 clause.opener = combine(clause.opener, node.relation);
             }
         }

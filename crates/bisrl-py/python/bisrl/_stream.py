@@ -9,8 +9,9 @@ from typing import TypeVar
 _T = TypeVar("_T")
 _R = TypeVar("_R")
 
-# A thread takes so many items at a time, so that it seldom has to wait for the GIL.
-BATCH = 32
+# A thread takes so many items at a time: they are labelled faster together, and it seldom has to
+# wait for the GIL.
+BATCH = 128
 
 
 def cores() -> int:

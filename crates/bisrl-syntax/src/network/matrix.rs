@@ -45,7 +45,7 @@ pub(super) fn narrow(number: f32) -> [u8; 2] {
 }
 
 #[inline(always)]
-fn widen(bytes: [u8; 2]) -> f32 {
+pub(super) fn widen(bytes: [u8; 2]) -> f32 {
     f32::from_bits(u32::from(u16::from_le_bytes(bytes)) << 16)
 }
 

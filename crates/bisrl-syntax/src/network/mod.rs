@@ -1,6 +1,7 @@
 //! The layers of a small neural network. Every sum has a fixed order, so the results are the same
 //! on any processor. It is trained in 32 bits, stored in 16, and run in 8.
 
+mod embeddings;
 mod kernels;
 mod linear;
 mod lstm;
@@ -10,6 +11,7 @@ mod quantised;
 mod reader;
 
 use bisrl_maxent::vectorised;
+pub(crate) use embeddings::Embeddings;
 pub(crate) use linear::{Adam, Linear};
 pub(crate) use lstm::{BiLstm, OUTPUT};
 pub(crate) use matrix::{BLOCK, Matrix, add_scaled, multiply};

@@ -52,10 +52,16 @@ fn step(
     vectorised(
         #[inline(always)]
         || {
-            let (x, mut c, mut h) = (gates, *cell, [0.0; HIDDEN]);
+            // Short loops keep the processor busy, where one long one would make it wait.
+            let (mut x, mut c, mut h) = (*gates, *cell, [0.0; HIDDEN]);
+            for gate in &mut x[..3 * HIDDEN] {
+                *gate = sigmoid(*gate);
+            }
             for k in 0..HIDDEN {
-                c[k] = sigmoid(x[HIDDEN + k]) * c[k] + sigmoid(x[k]) * tanh(x[3 * HIDDEN + k]);
-                h[k] = sigmoid(x[2 * HIDDEN + k]) * tanh(c[k]);
+                c[k] = x[HIDDEN + k] * c[k] + x[k] * tanh(x[3 * HIDDEN + k]);
+            }
+            for k in 0..HIDDEN {
+                h[k] = x[2 * HIDDEN + k] * tanh(c[k]);
             }
             *cell = c;
             add_scaled(output, &h, 1.0);

@@ -7,11 +7,10 @@ mod training;
 mod words;
 
 use bisrl_core::{DependencyTree, Token};
-use bisrl_maxent::{Feature, vectorised};
 use serde::{Deserialize, Serialize};
 
 use crate::learner::best;
-use crate::network::{BLOCK, BiLstm, Linear, Matrix, OUTPUT, Quantised, Reader, Rows, add_scaled};
+use crate::network::{BLOCK, BiLstm, Embeddings, Linear, Matrix, OUTPUT, Quantised, Reader, Rows};
 use crate::sentences::sentences;
 use crate::syntax::Vocabulary;
 use crate::table::Table;
@@ -28,7 +27,7 @@ const RELATIONS: usize = BLOCK;
 struct Parameters {
     /// The row of `embeddings` for each feature.
     rows: Table,
-    embeddings: Matrix<EMBEDDING>,
+    embeddings: Embeddings<EMBEDDING>,
     lower: BiLstm<EMBEDDING>,
     /// Its output is added to that of `lower`.
     upper: BiLstm<OUTPUT>,
@@ -85,31 +84,16 @@ impl Parser {
 
     /// The views of the root and of each word of one sentence.
     fn encode(&self, tokens: &[Token], vocabulary: &Vocabulary) -> Matrix<VIEW> {
-        let input = self.embed(words::features(tokens, vocabulary).as_flattened());
+        let (Parameters { rows, embeddings, .. }, features) =
+            (&self.parameters, words::features(tokens, vocabulary));
+        rows.preload(features.as_flattened().iter().copied());
+        let found: Vec<_> =
+            features.as_flattened().iter().map(|&feature| rows.get(feature)).collect();
+        let input = embeddings.sums(found.as_chunks::<FEATURES>().0);
         let mut output = Matrix::zeros(input.len());
         self.lower.forward(&Rows::new(&input), &mut output);
         self.upper.forward(&Rows::new(&output), &mut output);
         self.views.forward(&Rows::new(&output))
-    }
-
-    /// The sum of each word's embeddings.
-    fn embed(&self, features: &[Feature]) -> Matrix<EMBEDDING> {
-        let Parameters { rows, embeddings, .. } = &self.parameters;
-        rows.preload(features.iter().copied());
-        let found: Vec<_> =
-            features.iter().map(|&feature| embeddings.get(rows.get(feature)? as usize)).collect();
-        let mut input = Matrix::zeros(features.len() / FEATURES);
-        vectorised(
-            #[inline(always)]
-            || {
-                for (sum, rows) in input.iter_mut().zip(found.as_chunks::<FEATURES>().0) {
-                    for row in rows {
-                        add_scaled(sum, row.unwrap_or(&[0.0; EMBEDDING]), 1.0);
-                    }
-                }
-            },
-        );
-        input
     }
 
     /// Adds the relation of each word of one sentence to `relations`.

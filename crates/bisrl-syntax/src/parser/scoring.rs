@@ -44,8 +44,15 @@ fn add_to<const N: usize>(view: &mut View, start: usize, part: &[f32; N], scale:
 #[inline(always)]
 fn distance(word: usize, head: usize) -> usize {
     // Up to 7 each distance has its own range; then there are three for each doubling.
-    let apart = word.abs_diff(head).min(48);
-    let range = if apart < 8 { apart } else { (apart * apart * apart).ilog2() as usize - 1 };
+    const RANGES: [u8; 49] = {
+        let (mut ranges, mut apart) = ([0; 49], 0_u32);
+        while apart < 49 {
+            ranges[apart as usize] = if apart < 8 { apart } else { apart.pow(3).ilog2() - 1 } as u8;
+            apart += 1;
+        }
+        ranges
+    };
+    let range = usize::from(RANGES[word.abs_diff(head).min(48)]);
     if head == 0 { 0 } else { range + 16 * usize::from(head < word) }
 }
 

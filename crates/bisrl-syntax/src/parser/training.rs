@@ -11,7 +11,7 @@ use super::scoring::{VIEW, View, arc_gradient, arc_scores, describe_arc, relatio
 use super::words::{FEATURES, features};
 use super::{EMBEDDING, Parameters, Parser, RELATIONS};
 use crate::TrainOptions;
-use crate::network::{Adam, BiLstm, Linear, Matrix, add_scaled, dropout};
+use crate::network::{Adam, BiLstm, Embeddings, Linear, Matrix, add_scaled, dropout};
 use crate::sentences::LONGEST;
 use crate::syntax::Vocabulary;
 use crate::table::Table;
@@ -91,7 +91,9 @@ fn log_loss_gradient(scores: &mut [f32], gold: usize) {
 }
 
 struct Trainer {
+    /// All but the embeddings, which need more bits while they are learned.
     parser: Parameters,
+    embeddings: Matrix<EMBEDDING>,
     adam: Adam,
     /// For each embedding, its chance of being hidden.
     hiding: Vec<f32>,
@@ -108,9 +110,10 @@ impl Trainer {
         let mut counts: Vec<_> = counts.into_iter().filter(|&(_, count)| count > 1).collect();
         counts.sort_unstable_by_key(|&(feature, count)| (Reverse(count), feature));
         let mut random = fastrand::Rng::with_seed(seed);
+        let embeddings = Matrix::random(counts.len(), 0.05, &mut random);
         let parser = Parameters {
             rows: Table::new(counts.iter().map(|count| count.0).zip(0..)),
-            embeddings: Matrix::random(counts.len(), 0.05, &mut random),
+            embeddings: Embeddings::default(),
             lower: BiLstm::new(&mut random),
             upper: BiLstm::new(&mut random),
             views: Linear::new(&mut random),
@@ -119,7 +122,14 @@ impl Trainer {
         };
         let hiding =
             counts.iter().map(|&(_, n)| FEATURE_DROPOUT + RARITY / (1.0 + n as f32)).collect();
-        Self { parser, adam: Adam::default(), hiding, squares: vec![1e-3; counts.len()], random }
+        Self {
+            parser,
+            embeddings,
+            adam: Adam::default(),
+            hiding,
+            squares: vec![1e-3; counts.len()],
+            random,
+        }
     }
 
     fn example(&self, gold: &Sentence, features: &[[Feature; FEATURES]]) -> Vec<Word> {
@@ -180,7 +190,7 @@ impl Trainer {
                 let Some(row) = *row else { continue };
                 let hidden = self.random.f32() < self.hiding[row as usize];
                 if !if matches!(feature, 1 | 2) { tags_hidden } else { hidden } {
-                    add_scaled(&mut input[at], &self.parser.embeddings[row as usize], 1.0);
+                    add_scaled(&mut input[at], &self.embeddings[row as usize], 1.0);
                     used.push((row, at as u32));
                 }
             }
@@ -201,7 +211,7 @@ impl Trainer {
             same.iter().for_each(|&(_, word)| add_scaled(&mut sum, &gradient[word as usize], 1.0));
             self.squares[row] += sum.iter().map(|g| g * g).sum::<f32>() / EMBEDDING as f32;
             let step = EMBEDDING_RATE * pace / self.squares[row].sqrt();
-            add_scaled(&mut self.parser.embeddings[row], &sum, -step);
+            add_scaled(&mut self.embeddings[row], &sum, -step);
         }
     }
 
@@ -239,7 +249,7 @@ impl Trainer {
 
     fn finish(self) -> Parser {
         let mut parser = self.parser;
-        parser.embeddings.round();
+        parser.embeddings = self.embeddings.into();
         parser.lower.round();
         parser.upper.round();
         parser.views.round();

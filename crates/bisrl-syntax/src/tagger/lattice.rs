@@ -22,9 +22,16 @@ impl Column {
     pub(super) fn new(scores: &[f32]) -> Self {
         let top = best(scores);
         let mut column = Self { size: 1, tags: [top; WIDTH], scores: [0.0; WIDTH] };
-        for (tag, &score) in scores.iter().enumerate() {
-            let score = score - scores[top];
-            if score > -REACH && tag != top {
+        let floor = scores.get(top).map_or(0.0, |score| score - REACH);
+        for (block, part) in scores.chunks(32).enumerate() {
+            // Marking the few tags within reach saves a branch that is hard to predict.
+            let mut marks =
+                part.iter().rfold(0, |marks, &score| 2 * marks + u32::from(score > floor));
+            marks &= !(u32::from(top / 32 == block) << (top % 32));
+            while marks != 0 {
+                let tag = 32 * block + marks.trailing_zeros() as usize;
+                marks &= marks - 1;
+                let score = scores[tag] - scores[top];
                 let mut at = column.size;
                 column.size = WIDTH.min(at + 1);
                 while at > 1 && column.scores[at - 1] < score {

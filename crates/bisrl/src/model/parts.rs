@@ -4,7 +4,7 @@ use bisrl_arg_align::{ArgumentAligner, RewardWeights};
 use bisrl_chunk::Chunker;
 use bisrl_core::{Profile, Rolesets};
 use bisrl_dep_srl::WordLabeler;
-use bisrl_phrase_srl::{PhraseLabeller, YangLabeller};
+use bisrl_phrase_srl::{PhraseLabeler, YangLabeler};
 use bisrl_syntax::Syntax;
 use bisrl_word_align::Aligner;
 use serde::{Deserialize, Serialize};
@@ -28,19 +28,19 @@ pub(crate) struct Language {
     pub(crate) phrases: Option<Phrases>,
     /// The labellers over phrase-structure trees.
     pub(crate) constituents: Option<Phrases>,
-    pub(crate) words: Option<WordLabellers>,
+    pub(crate) words: Option<WordLabelers>,
     /// The weights of the views on given trees, then on our parser's.
     pub(crate) weights: [ViewWeights; 2],
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Phrases {
-    pub(crate) labeller: PhraseLabeller,
-    pub(crate) yang: YangLabeller,
+    pub(crate) labeller: PhraseLabeler,
+    pub(crate) yang: YangLabeler,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct WordLabellers {
+pub(crate) struct WordLabelers {
     pub(crate) chunker: Chunker,
     pub(crate) luo: WordLabeler,
 }

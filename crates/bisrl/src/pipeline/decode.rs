@@ -46,7 +46,6 @@ fn with_decoder<T>(options: &Options, work: impl FnOnce(&mut Decoder) -> T) -> T
         _ => bisrl_joint::Solver::Exact,
     });
     settings.agreement = options.agreement;
-    settings.mark_changes = false;
     if options.solver.map_or(options.system == System::Yang, |solver| solver == Solver::Subgradient)
     {
         settings.max_iterations = options.iterations;
@@ -209,5 +208,24 @@ impl System {
     /// Whether the system works on Yang's scores and intersected alignments.
     pub(super) fn is_yang(self) -> bool {
         matches!(self, Self::Yang | Self::YangMono | Self::Zhuang)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bisrl_core::{Argument, Span};
+
+    use super::*;
+
+    #[test]
+    fn what_the_other_language_changed_is_marked() {
+        let frame = |roles: &[&str]| {
+            let argument = |(at, &role): (usize, &&str)| Argument::new(role, Span::word(at), at);
+            Frame::new(3, "go.01", roles.iter().enumerate().map(argument).collect())
+        };
+        let mut side = Frames { frames: vec![frame(&["A0", "A2"])], optimal: vec![true] };
+        side.replace(0, frame(&["A0", "A1", "AM-TMP"]), true);
+        let marks = side.frames[0].arguments.iter().map(|a| (a.changed, a.changed_from.clone()));
+        assert_eq!(Vec::from_iter(marks), [(false, None), (true, Some("A2".into())), (true, None)]);
     }
 }

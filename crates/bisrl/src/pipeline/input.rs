@@ -108,7 +108,7 @@ impl<'a> Side<'a> {
         let (language, sentence) = (self.language, &mut self.sentence);
         if self.origin == Origin::Given {
             self.given = Some(sentence.clone());
-            bisrl_syntax::harmonize(sentence);
+            sentence.profile().harmonize(sentence);
         } else if sentence.dependencies.is_none() && (required || language.syntax.is_some()) {
             language.require(&language.syntax, "parser")?.parse(sentence);
         }

@@ -50,10 +50,14 @@ pub(super) fn label(jobs: &[&Job], model: &Contents, stage: Stage) -> Vec<Result
     });
     let [source, target] = [0, 1].map(|side| {
         let all = sides(side).zip(&readings[side]).zip(jobs).zip(&mut results);
-        all.map(|(((side, reading), job), result)| {
-            or_fail(Scores::new(side?, reading.as_ref()?.as_ref(), job.options), result)
-        })
-        .collect::<Vec<_>>()
+        let mut all: Vec<_> = all
+            .map(|(((side, reading), job), result)| {
+                or_fail(Scores::new(side?, reading.as_ref()?.as_ref(), job.options), result)
+            })
+            .collect();
+        all.iter_mut().flatten().for_each(Scores::find_candidates);
+        let all = all.into_iter().zip(&mut results);
+        all.map(|(scores, result)| or_fail(scores?.join_views(), result)).collect::<Vec<_>>()
     });
     let all = results.into_iter().zip(jobs).zip(source.into_iter().zip(target));
     all.map(|((result, job), scores)| {

@@ -64,6 +64,7 @@ enum Source<'a> {
 }
 
 impl<'a> Scores<'a> {
+    /// The first of three steps, each of which reads its own tables.
     pub(super) fn new(
         side: &'a Side,
         reading: Option<&'a Reading<'a>>,
@@ -111,14 +112,26 @@ impl<'a> Scores<'a> {
         options: &Options,
     ) -> Result<Self, Error> {
         let views = Views::new(side, options, !scorers.is_empty())?;
-        let frame = |scorer: &Scorer| {
+        Ok(Self { frames: Vec::new(), decoded: None, source: Source::Views(views, scorers) })
+    }
+
+    /// The second step, where the system has views: the phrase labeller's candidates.
+    pub(super) fn find_candidates(&mut self) {
+        let Source::Views(_views, scorers) = &self.source else { return };
+        for scorer in scorers {
             let candidates = scorer.candidates();
             #[cfg(feature = "accurate")]
-            let candidates = super::accurate::widen(side, scorer, candidates);
-            views.join(scorer, candidates)
-        };
-        let frames = scorers.iter().map(frame).collect::<Result<_, _>>()?;
-        Ok(Self { frames, decoded: None, source: Source::Views(views, scorers) })
+            let candidates = super::accurate::widen(_views.side, scorer, candidates);
+            self.frames.push(ScoredFrame::new(scorer.predicate(), scorer.roleset(), candidates));
+        }
+    }
+
+    /// The last step: the other views' opinions of those.
+    pub(super) fn join_views(mut self) -> Result<Self, Error> {
+        if let Source::Views(views, _) = &self.source {
+            self.frames.iter_mut().try_for_each(|frame| views.join(frame))?;
+        }
+        Ok(self)
     }
 
     /// Scores one more span for a frame; `None` if the side's scores are settled.
@@ -128,7 +141,13 @@ impl<'a> Scores<'a> {
             Source::Yang(yang) => yang.score(self.frames[frame].predicate, span),
             Source::Views(views, scorers) => {
                 let scorer = &scorers[frame];
-                views.join(scorer, vec![scorer.score(span)?]).ok()?.candidates.pop()
+                let mut frame = ScoredFrame::new(
+                    scorer.predicate(),
+                    scorer.roleset(),
+                    vec![scorer.score(span)?],
+                );
+                views.join(&mut frame).ok()?;
+                frame.candidates.pop()
             }
         }
     }
@@ -167,9 +186,9 @@ impl<'a> Views<'a> {
     }
 
     /// Turns the phrase labeller's scores into those of all the views.
-    fn join(&self, scorer: &Scorer, mut candidates: Vec<Candidate>) -> Result<ScoredFrame, Error> {
+    fn join(&self, frame: &mut ScoredFrame) -> Result<(), Error> {
         let ViewWeights { phrase, dependency, chunk, bias, .. } = self.weights;
-        let predicate = scorer.predicate();
+        let (predicate, candidates) = (frame.predicate, &mut frame.candidates);
         if phrase == 0.0 && self.words.is_some() {
             // The word views cannot choose among a word's phrases, so each word keeps its own.
             candidates.retain(|c| c.span == self.side.sentence.phrase_of(c.head, predicate));
@@ -177,13 +196,12 @@ impl<'a> Views<'a> {
         for (_, score) in candidates.iter_mut().flat_map(|candidate| &mut candidate.scores) {
             *score = phrase * *score + bias;
         }
-        let mut frame = ScoredFrame::new(predicate, scorer.roleset(), candidates);
         if let Some(words) = &self.words {
-            frame.agree_with(&words.word_scores(&frame)?, dependency + chunk);
+            frame.agree_with(&words.word_scores(frame)?, dependency + chunk);
         }
         #[cfg(feature = "accurate")]
-        super::accurate::blend_roles(self.side, &mut frame, self.weights.accurate);
-        Ok(frame)
+        super::accurate::blend_roles(self.side, frame, self.weights.accurate);
+        Ok(())
     }
 }
 

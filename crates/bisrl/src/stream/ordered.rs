@@ -11,7 +11,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 /// How many items a thread may be ahead of the slowest. It bounds the memory.
-const LEAD: usize = 8;
+const LEAD: usize = 4;
 
 struct Shared<I, W, T, S> {
     /// The items, and how many have been taken.

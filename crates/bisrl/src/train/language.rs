@@ -3,13 +3,13 @@
 use bisrl_chunk::Chunker;
 use bisrl_core::{Rolesets, Sentence};
 use bisrl_dep_srl::WordLabeler;
-use bisrl_phrase_srl::{Example, Origin, PhraseLabeller, Structure, YangLabeller};
+use bisrl_phrase_srl::{Example, Origin, PhraseLabeler, Structure, YangLabeler};
 use bisrl_syntax::Syntax;
 use rayon::prelude::*;
 
 use super::{Corpus, LanguageData, Training};
 use crate::Error;
-use crate::model::{Language, Phrases, WordLabellers};
+use crate::model::{Language, Phrases, WordLabelers};
 
 /// With fewer sentences than this, Luo's weights stay too small for any to be pruned.
 const FEW_SENTENCES: usize = 500;
@@ -63,8 +63,8 @@ impl Material {
         &self,
         taught: &[Example],
         rolesets: &Rolesets,
-    ) -> Result<PhraseLabeller, Error> {
-        Ok(PhraseLabeller::train(
+    ) -> Result<PhraseLabeler, Error> {
+        Ok(PhraseLabeler::train(
             &[&self.examples(), taught].concat(),
             Structure::Dependencies,
             rolesets,
@@ -83,8 +83,8 @@ impl Material {
         let plain: Vec<_> =
             in_use.iter().map(|sentence| Example::new(sentence, Origin::Given)).collect();
         let (labeller, yang) = rayon::join(
-            || PhraseLabeller::train(&self.examples(), structure, rolesets),
-            || YangLabeller::train(&plain, structure, rolesets),
+            || PhraseLabeler::train(&self.examples(), structure, rolesets),
+            || YangLabeler::train(&plain, structure, rolesets),
         );
         Ok(Some(Phrases { labeller: labeller?, yang: yang? }))
     }
@@ -94,7 +94,7 @@ impl Material {
         data: &LanguageData,
         syntax: Option<&Syntax>,
         rolesets: &Rolesets,
-    ) -> Result<Option<WordLabellers>, Error> {
+    ) -> Result<Option<WordLabelers>, Error> {
         let in_use = self.as_in_use(|sentence| sentence.dependencies.is_some());
         if !in_use.iter().any(|sentence| has_roles(sentence)) {
             return Ok(None);
@@ -125,7 +125,7 @@ impl Material {
             options.prune = 0.0;
         }
         let luo = WordLabeler::train(chunked, rolesets, &options)?;
-        Ok(Some(WordLabellers { chunker, luo }))
+        Ok(Some(WordLabelers { chunker, luo }))
     }
 }
 
@@ -142,7 +142,7 @@ pub(super) fn described(sentence: &Sentence, syntax: Option<&Syntax>) -> Sentenc
         }
         None => crate::pipeline::normalize(&mut sentence),
     }
-    bisrl_syntax::harmonize(&mut sentence);
+    sentence.profile().harmonize(&mut sentence);
     sentence
 }
 

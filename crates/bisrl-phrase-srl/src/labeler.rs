@@ -1,7 +1,7 @@
 //! The default labeller, and the views that it takes of a sentence and of a predicate.
 
 use bisrl_core::{Candidate, Role, Rolesets, Sentence, Span};
-use bisrl_maxent::{Batch, Binary, Feature, Multiclass, hash};
+use bisrl_maxent::{Batch, Binary, Multiclass, hash};
 use serde::{Deserialize, Serialize};
 
 use crate::features::Predicate;
@@ -13,8 +13,8 @@ use crate::words::Words;
 use crate::{Error, predicates};
 
 /// The log odds below which a node heads no argument, and a span is none.
-const HEAD_FLOOR: f32 = -3.5;
-const SPAN_FLOOR: f32 = -2.8;
+const HEAD_FLOOR: f32 = -2.5;
+const SPAN_FLOOR: f32 = -2.5;
 /// The probability at which the tagger's span becomes a candidate.
 const PROPOSAL_FLOOR: f32 = 0.02;
 /// The most candidates of one predicate.
@@ -32,7 +32,7 @@ const IDENTIFIER_SHARE: f32 = 0.4;
 /// of their roles against no role.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(try_from = "Parts")]
-pub struct PhraseLabeller(pub(crate) Parts);
+pub struct PhraseLabeler(pub(crate) Parts);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Parts {
@@ -49,7 +49,7 @@ pub(crate) struct Parts {
     pub(crate) roles: Vec<Role>,
 }
 
-impl TryFrom<Parts> for PhraseLabeller {
+impl TryFrom<Parts> for PhraseLabeler {
     type Error = &'static str;
 
     fn try_from(parts: Parts) -> Result<Self, Self::Error> {
@@ -62,7 +62,7 @@ impl TryFrom<Parts> for PhraseLabeller {
     }
 }
 
-impl PhraseLabeller {
+impl PhraseLabeler {
     /// The roles that it can give, sorted.
     pub fn roles(&self) -> &[Role] {
         &self.0.roles
@@ -85,7 +85,7 @@ impl PhraseLabeller {
     }
 }
 
-/// A sentence as a [`PhraseLabeller`] sees it.
+/// A sentence as a [`PhraseLabeler`] sees it.
 #[derive(Debug)]
 pub struct Reading<'a> {
     model: &'a Parts,
@@ -159,8 +159,8 @@ impl Search<'_> {
         self.tree.prune(self.predicate.words, self.predicate.clause.predicate, true)
     }
 
-    /// The phrases of the likely heads with their variants, and the tagger's spans.
-    pub(crate) fn phrases(&self, heads: &Binary) -> Vec<Phrase> {
+    /// The phrases of the heads whose log odds are above `floor`, with their variants, and the tagger's spans.
+    pub(crate) fn phrases(&self, heads: &Binary, floor: f32) -> Vec<Phrase> {
         let (words, at) = (self.predicate.words, self.predicate.clause.predicate);
         let (sites, mut batch) = (self.sites(), Batch::new());
         for site in &sites {
@@ -169,7 +169,7 @@ impl Search<'_> {
         let mut phrases: Vec<Phrase> = Vec::with_capacity(32);
         let mut others = Vec::with_capacity(48);
         for (site, odds) in sites.iter().zip(heads.weights().score_batch(&mut batch)) {
-            if odds > HEAD_FLOOR && phrases.iter().all(|phrase| phrase.span != site.span) {
+            if odds > floor && phrases.iter().all(|phrase| phrase.span != site.span) {
                 phrases.push((*site).into());
                 self.tree.variants(site, at, &mut others);
             }
@@ -182,14 +182,6 @@ impl Search<'_> {
         others.retain(|&span| phrases.iter().all(|phrase| phrase.span != span));
         phrases.extend(others.into_iter().map(|span| self.tree.phrase(words, at, span, &sites)));
         phrases
-    }
-
-    /// Adds the features of identification.
-    pub(crate) fn identify(&self, phrase: &Phrase, features: &mut Vec<Feature>) -> Opinion {
-        let opinion = Opinion::of(phrase.span, &self.proposals);
-        self.predicate.head_features(&phrase.site, features);
-        self.predicate.span_features(phrase, opinion, features);
-        opinion
     }
 }
 
@@ -214,7 +206,7 @@ impl Scorer<'_> {
 
     /// The spans that identification lets through, sorted, each with its likely roles.
     pub fn candidates(&self) -> Vec<Candidate> {
-        let mut found = self.judge(&self.search.phrases(&self.model.heads), SPAN_FLOOR);
+        let mut found = self.judge(&self.search.phrases(&self.model.heads, HEAD_FLOOR), SPAN_FLOOR);
         if found.len() > MAX_CANDIDATES {
             found.sort_by(|a, b| b.0.total_cmp(&a.0));
             found.truncate(MAX_CANDIDATES);
@@ -237,20 +229,36 @@ impl Scorer<'_> {
     /// The phrases whose log odds of being an argument are above `floor`, with those odds.
     fn judge(&self, phrases: &[Phrase], floor: f32) -> Vec<(f32, Candidate)> {
         let (Self { model, search, .. }, mut batch) = (self, Batch::new());
+        // Phrases often share a head, and with it the features of their site.
+        let (mut sites, mut parts) = (Vec::with_capacity(16), Vec::with_capacity(phrases.len()));
         for phrase in phrases {
-            batch.push_with(|out| _ = search.identify(phrase, out));
+            let (site, opinion) = (&phrase.site, Opinion::of(phrase.span, &search.proposals));
+            let known =
+                sites.iter().position(|known: &&Site| known.head == site.head && **known == *site);
+            sites.extend(known.is_none().then_some(site));
+            parts.push((known.unwrap_or(sites.len() - 1), opinion));
+            batch.push_with(|out| search.predicate.span_features(phrase, opinion, out));
+        }
+        for site in sites {
+            batch.push_with(|out| search.predicate.head_features(site, out));
         }
         let odds = model.spans.weights().score_batch(&mut batch);
-        let kept = phrases.iter().zip(odds).filter(|&(_, odds)| odds > floor);
-        for (phrase, _) in kept.clone() {
+        let odds = parts
+            .iter()
+            .zip(&odds)
+            .map(|(&(site, opinion), own)| (own + odds[phrases.len() + site], opinion));
+        let kept = phrases.iter().zip(odds).filter(|&(_, (odds, _))| odds > floor);
+        for (phrase, (_, opinion)) in kept.clone() {
             batch.push_with(|out| {
-                let opinion = search.identify(phrase, out);
+                search.predicate.head_features(&phrase.site, out);
+                search.predicate.span_features(phrase, opinion, out);
                 search.predicate.role_features(phrase, opinion, out);
             });
         }
         let scores = model.classifier.weights().score_batch(&mut batch);
         let rows = kept.zip(scores.chunks_exact(model.classifier.classes()));
-        rows.map(|((phrase, odds), scores)| (odds, self.candidate(phrase, odds, scores))).collect()
+        rows.map(|((phrase, (odds, _)), scores)| (odds, self.candidate(phrase, odds, scores)))
+            .collect()
     }
 
     /// `odds` is the verdict of identification, and `scores` that of classification.
