@@ -1,5 +1,5 @@
 //! The layers of a small neural network. Every sum has a fixed order, so the results are the same
-//! on any processor. It is trained in 32 bits, stored in 16, and run in 8.
+//! on any processor. It is trained in 32 bits and stored in 16; its LSTM layers run in 8.
 
 mod embeddings;
 mod kernels;
@@ -15,7 +15,7 @@ pub(crate) use embeddings::Embeddings;
 pub(crate) use linear::{Adam, Linear};
 pub(crate) use lstm::{BiLstm, OUTPUT};
 pub(crate) use matrix::{BLOCK, Matrix, add_scaled, multiply};
-pub(crate) use quantised::{Quantised, Rows};
+pub(crate) use quantised::Rows;
 pub(crate) use reader::Reader;
 
 /// Zeroes a share of the numbers, chosen by `seed`, and scales up the rest.

@@ -10,7 +10,7 @@ use bisrl_core::{DependencyTree, Token};
 use serde::{Deserialize, Serialize};
 
 use crate::learner::best;
-use crate::network::{BLOCK, BiLstm, Embeddings, Linear, Matrix, OUTPUT, Quantised, Reader, Rows};
+use crate::network::{BLOCK, BiLstm, Embeddings, Linear, Matrix, OUTPUT, Reader, Rows};
 use crate::sentences::sentences;
 use crate::syntax::Vocabulary;
 use crate::table::Table;
@@ -36,15 +36,14 @@ struct Parameters {
     relations: Vec<String>,
 }
 
-/// The parameters, with the layers' forms in 8 bits.
+/// The parameters, with the LSTM layers in 8 bits. The last two layers stay in 32: rounding them
+/// too doubles the number of arcs that change.
 #[derive(Clone, PartialEq, Deserialize)]
 #[serde(from = "Parameters")]
 pub(crate) struct Parser {
     parameters: Parameters,
     lower: Reader<EMBEDDING>,
     upper: Reader<OUTPUT>,
-    views: Quantised<OUTPUT, VIEW>,
-    labels: Quantised<ARC, RELATIONS>,
 }
 
 impl From<Parameters> for Parser {
@@ -52,8 +51,6 @@ impl From<Parameters> for Parser {
         Self {
             lower: Reader::new(&parameters.lower),
             upper: Reader::new(&parameters.upper),
-            views: Quantised::new(&parameters.views),
-            labels: Quantised::new(&parameters.labels),
             parameters,
         }
     }
@@ -93,7 +90,7 @@ impl Parser {
         let mut output = Matrix::zeros(input.len());
         self.lower.forward(&Rows::new(&input), &mut output);
         self.upper.forward(&Rows::new(&output), &mut output);
-        self.views.forward(&Rows::new(&output))
+        self.parameters.views.forward(&output)
     }
 
     /// Adds the relation of each word of one sentence to `relations`.
@@ -101,7 +98,7 @@ impl Parser {
         let arcs: Vec<_> =
             (1..heads.len()).map(|word| describe_arc(views, word, heads[word])).collect();
         let names = &self.parameters.relations;
-        for (&head, scores) in heads[1..].iter().zip(&*self.labels.forward(&Rows::new(&arcs))) {
+        for (&head, scores) in heads[1..].iter().zip(&*self.parameters.labels.forward(&arcs)) {
             let name = names.get(best(&scores[..names.len().min(RELATIONS)]));
             relations
                 .push(if head == 0 { "root" } else { name.map_or("dep", String::as_str) }.into());
