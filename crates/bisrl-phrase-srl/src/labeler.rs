@@ -13,7 +13,7 @@ use crate::words::Words;
 use crate::{Error, predicates};
 
 /// The log odds below which a node heads no argument, and a span is none.
-const HEAD_FLOOR: f32 = -3.5;
+pub(crate) const HEAD_FLOOR: f32 = -3.5;
 const SPAN_FLOOR: f32 = -2.8;
 /// The probability at which the tagger's span becomes a candidate.
 const PROPOSAL_FLOOR: f32 = 0.02;
