@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::agreement::{Opinion, agree};
 use crate::features::Predicate;
 use crate::instance::{Instance, Question, nearby_words};
-use crate::lexicon::Lexicon;
+use crate::model::Model;
 use crate::parameters::Trained;
 use crate::search::Labelling;
 use crate::{Agreement, Error, LabelOptions, Scorer, TrainOptions, View};
@@ -14,14 +14,6 @@ use crate::{Agreement, Error, LabelOptions, Scorer, TrainOptions, View};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Model")]
 pub struct WordLabeler(Model);
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Model {
-    pub(crate) lexicon: Lexicon,
-    pub(crate) roles: Vec<Role>,
-    pub(crate) dependency: Trained,
-    pub(crate) chunk: Trained,
-}
 
 /// What labelling found for one predicate.
 #[derive(Debug, Clone, PartialEq)]

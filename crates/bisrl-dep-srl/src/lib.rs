@@ -28,6 +28,7 @@ mod features;
 mod instance;
 mod labeler;
 mod lexicon;
+mod model;
 mod options;
 mod parameters;
 mod scorer;

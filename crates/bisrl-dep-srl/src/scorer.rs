@@ -4,7 +4,7 @@ use bisrl_core::{Chunk, ScoredFrame, Sentence, WordScores};
 use bisrl_maxent::{Batch, combine, hash};
 
 use crate::features::{ChunkView, DependencyView, Features, Predicate, words_of};
-use crate::labeler::Model;
+use crate::model::Model;
 use crate::parameters::Trained;
 use crate::{Error, LabelOptions, View};
 

@@ -6,8 +6,8 @@ use bisrl_core::{Chunk, Frame, Role, Rolesets, Sentence};
 
 use crate::features::{ChunkView, DependencyView, Features, Predicate, words_of};
 use crate::instance::{Instance, Question, nearby_words};
-use crate::labeler::Model;
 use crate::lexicon::Lexicon;
+use crate::model::Model;
 use crate::parameters::{Averaged, Key, Parameters, Trained};
 use crate::search::{Labelling, rerank};
 use crate::{Error, TrainOptions};

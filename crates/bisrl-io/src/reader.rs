@@ -9,20 +9,10 @@ use bisrl_core::Pair;
 use crate::columns::kept::Columns;
 use crate::columns::standoff::Standoff;
 use crate::options::check;
-use crate::record::Unparsed;
+use crate::record::{Purpose, Unparsed};
 use crate::side::{Cutter, Parser, Piece, Roles};
 use crate::trees::pointers::Pointers;
 use crate::{Cause, Error, Input, InputFormat, ReadOptions};
-
-/// What a file is read for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    /// The sentences of the first or second input.
-    Sentences(usize),
-    /// The CoNLL-2005 props of the first or second input.
-    Props(usize),
-    Alignment,
-}
 
 struct File {
     name: String,

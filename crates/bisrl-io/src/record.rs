@@ -6,7 +6,6 @@ use bisrl_core::{Pair, Sentence};
 
 use crate::columns::kept::Kept;
 use crate::input::Block;
-use crate::reader::Purpose;
 use crate::side::{Parser, Piece};
 use crate::{Error, alignments};
 
@@ -47,6 +46,16 @@ pub struct Failure {
     pub id: String,
     /// What is wrong with it.
     pub error: Error,
+}
+
+/// What a file is read for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// The sentences of the first or second input.
+    Sentences(usize),
+    /// The CoNLL-2005 props of the first or second input.
+    Props(usize),
+    Alignment,
 }
 
 /// A record's text, cut from its files.

@@ -36,8 +36,10 @@ mod sentences;
 mod syntax;
 mod table;
 mod tagger;
+mod tagging;
 mod tokenizer;
 mod training;
+mod vocabulary;
 
 pub use dictionary::{glossed_words, learn_variants};
 pub use error::Error;

@@ -1,15 +1,12 @@
 //! The trained model, and its stages.
 
-use bisrl_core::{Normalizer, Profile, Sentence, Token};
+use bisrl_core::{Normalizer, Sentence, Token};
 use serde::{Deserialize, Serialize};
 
-use crate::lemmas::Lemmatizer;
-use crate::lexicon::Lexicon;
 use crate::parser::Parser;
-use crate::sentences::sentences;
-use crate::table::word_key;
-use crate::tagger::{Tagger, Tagset};
+use crate::tagging::Tagging;
 use crate::tokenizer::Tokenizer;
+use crate::vocabulary::Vocabulary;
 
 /// The tokeniser, tagger, lemmatiser and parser of one language.
 ///
@@ -22,21 +19,6 @@ pub struct Syntax {
     pub(crate) tokenizer: Tokenizer,
     pub(crate) tagging: Tagging,
     pub(crate) parser: Parser,
-}
-
-/// What all the stages share.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Vocabulary {
-    pub(crate) lang: String,
-    pub(crate) normalizer: Normalizer,
-    pub(crate) lexicon: Lexicon,
-    pub(crate) tagset: Tagset,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Tagging {
-    pub(crate) tagger: Tagger,
-    pub(crate) lemmatizer: Lemmatizer,
 }
 
 impl Syntax {
@@ -110,60 +92,5 @@ impl Syntax {
 impl std::fmt::Debug for Syntax {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_struct("Syntax").field("lang", &self.lang()).finish_non_exhaustive()
-    }
-}
-
-impl Vocabulary {
-    pub(crate) fn profile(&self) -> &'static Profile {
-        Profile::of(&self.lang)
-    }
-
-    pub(crate) fn describe(&self, tokens: &mut [Token]) {
-        for token in tokens {
-            token.norm.clear();
-            token.norm.extend(token.form.chars().map(|character| self.normalizer.char(character)));
-            let entry = self.lexicon.get(word_key(&token.norm));
-            (token.cluster, token.class) = (entry.cluster(), self.lexicon.classes(entry)[0]);
-        }
-    }
-}
-
-impl Tagging {
-    /// Tags words afresh, then again if any of `verbs` came out as neither verb nor auxiliary, with
-    /// those held to be verbs. It returns whether there was such a word.
-    pub(crate) fn tag_with_verbs(
-        &self,
-        tokens: &mut [Token],
-        verbs: &[usize],
-        vocabulary: &Vocabulary,
-    ) -> bool {
-        let tag = |tokens: &mut [Token], held: &[usize]| {
-            for (at, token) in tokens.iter_mut().enumerate() {
-                (token.upos, token.xpos, token.lemma) = Default::default();
-                token.upos.push_str(if held.contains(&at) { "VERB" } else { "" });
-            }
-            self.tag(tokens, vocabulary);
-        };
-        tag(tokens, &[]);
-        let is_missed = |&at: &usize| {
-            tokens.get(at).is_some_and(|token| !matches!(&*token.upos, "VERB" | "AUX"))
-        };
-        let missed: Vec<_> = verbs.iter().copied().filter(is_missed).collect();
-        if !missed.is_empty() {
-            tag(tokens, &missed);
-        }
-        !missed.is_empty()
-    }
-
-    pub(crate) fn tag(&self, tokens: &mut [Token], vocabulary: &Vocabulary) {
-        let complete = |token: &Token| !token.upos.is_empty() && !token.xpos.is_empty();
-        if !tokens.iter().all(complete) {
-            for range in sentences(tokens, vocabulary.profile()) {
-                self.tagger.tag(&mut tokens[range], &vocabulary.tagset, &vocabulary.lexicon);
-            }
-        }
-        for token in tokens.iter_mut().filter(|token| token.lemma.is_empty()) {
-            token.lemma = self.lemmatizer.lemma(token);
-        }
     }
 }

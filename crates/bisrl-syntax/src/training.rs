@@ -9,10 +9,11 @@ use rustc_hash::FxHashMap;
 use crate::lemmas::Lemmatizer;
 use crate::lexicon::{Draft, Lexicon};
 use crate::parser::Parser;
-use crate::syntax::{Tagging, Vocabulary};
 use crate::table::{extend_key, word_key};
 use crate::tagger::{Tagger, Tagset, is_tagged};
+use crate::tagging::Tagging;
 use crate::tokenizer::Tokenizer;
+use crate::vocabulary::Vocabulary;
 use crate::{Error, Resources, Syntax, TrainOptions, clusters};
 
 /// Neighbouring sentences share names and topics, so runs of up to this many share a fold.

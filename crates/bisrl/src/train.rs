@@ -3,6 +3,7 @@
 mod bridge;
 mod corpus;
 mod language;
+mod material;
 #[cfg(feature = "accurate")]
 mod teach;
 mod tune;

@@ -3,3 +3,15 @@
 pub(crate) mod read;
 mod side;
 pub(crate) mod write;
+
+use serde::Deserialize;
+
+use crate::Cause;
+
+fn decode<'a, T: Deserialize<'a>>(what: &str, json: &'a str) -> Result<T, Cause> {
+    serde_json::from_str(json).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        format!("bad {what}: {}", cause.chars().take(200).collect::<String>()).into()
+    })
+}

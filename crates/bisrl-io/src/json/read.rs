@@ -6,19 +6,11 @@ use bisrl_core::{Alignment, ArgumentLink, Link, Pair, Sentence};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::side;
+use super::{decode, side};
 use crate::error::quote;
 use crate::{Cause, languages};
 
 type Object<'a> = BTreeMap<String, &'a RawValue>;
-
-pub(super) fn decode<'a, T: Deserialize<'a>>(what: &str, json: &'a str) -> Result<T, Cause> {
-    serde_json::from_str(json).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        format!("bad {what}: {}", cause.chars().take(200).collect::<String>()).into()
-    })
-}
 
 #[derive(Deserialize)]
 struct FrameLink {

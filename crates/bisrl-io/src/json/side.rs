@@ -9,7 +9,7 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::read::decode;
+use super::decode;
 use crate::Cause;
 use crate::columns::surface;
 use crate::columns::table::count_arguments;

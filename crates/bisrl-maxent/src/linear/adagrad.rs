@@ -2,7 +2,8 @@
 
 use super::Loss;
 use super::design::Design;
-use super::kernels::{Terms, padded, score, with_block};
+use super::kernels::{padded, score, with_block};
+use super::terms::Terms;
 use crate::TrainOptions;
 use crate::math::{dot, vectorised};
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Loss;
-use super::kernels::{Terms, stride_for};
+use super::terms::{Terms, stride_for};
 use super::vocabulary::Vocabulary;
 use crate::{Examples, TrainOptions, Weights};
 

@@ -5,6 +5,7 @@ mod adagrad;
 mod batch;
 mod design;
 mod kernels;
+mod terms;
 mod vocabulary;
 
 use std::ops::Range;

@@ -13,8 +13,8 @@ use super::{EMBEDDING, Parameters, Parser, RELATIONS};
 use crate::TrainOptions;
 use crate::network::{Adam, BiLstm, Embeddings, Linear, Matrix, add_scaled, dropout};
 use crate::sentences::LONGEST;
-use crate::syntax::Vocabulary;
 use crate::table::Table;
+use crate::vocabulary::Vocabulary;
 
 /// A batch is closed when it has this many words, or a twentieth of the treebank's.
 const BATCH: usize = 250;

@@ -4,8 +4,8 @@ use bisrl_core::Token;
 use bisrl_maxent::{Feature, features};
 
 use crate::clusters::coarse_cluster;
-use crate::syntax::Vocabulary;
 use crate::table::{extend_key, word_key};
+use crate::vocabulary::Vocabulary;
 
 pub(super) const FEATURES: usize = 9;
 

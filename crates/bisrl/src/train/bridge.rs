@@ -6,7 +6,7 @@ use bisrl_word_align::Aligner;
 use rayon::prelude::*;
 
 use super::Training;
-use super::language::described;
+use super::material::described;
 use crate::Error;
 use crate::model::{Bridge, Language};
 

@@ -7,7 +7,7 @@ use bisrl_syntax::Resources;
 use rayon::prelude::*;
 
 use super::Training;
-use super::language::Material;
+use super::material::Material;
 use crate::model::Contents;
 use crate::pipeline::{Pipeline, Stage, sure_predicates, tokens};
 use crate::{Error, Options};
