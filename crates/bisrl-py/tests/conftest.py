@@ -27,9 +27,14 @@ def labeler():
 
 
 @pytest.fixture(scope="session")
-def cli():
-    """Runs the program that `BISRL` names, or else the workspace's debug build, for its output."""
-    program = os.environ.get("BISRL", ROOT / "target/debug/bisrl")
+def program():
+    """The program that `BISRL` names, or else the workspace's debug build."""
+    return os.environ.get("BISRL", ROOT / "target/debug/bisrl")
+
+
+@pytest.fixture(scope="session")
+def cli(program):
+    """Runs the program for its output."""
 
     def run(*arguments, input="", status=0):
         done = subprocess.run(

@@ -26,8 +26,8 @@ def test_an_endless_input_is_read_lazily_on_the_callers_thread(labeler, pairs):
 
     results = labeler.label_many(endless(), threads=2)
     assert readers == []
-    for taken, _ in enumerate(itertools.islice(results, 800), 1):
-        assert len(readers) <= taken + 2 * 64
+    for taken, _ in enumerate(itertools.islice(results, 12_000), 1):
+        assert len(readers) <= taken + 2 * 256
     assert set(readers) == {threading.get_ident()}
 
 

@@ -160,7 +160,7 @@ class Labeler:
         """Labels pairs lazily and in order, on `threads` threads that do not hold the GIL.
 
         A pair is `(source, target)`, a string alone, or a dict like a line of JSON Lines input.
-        One without an id gets its number from 1. At most 64 pairs a thread are read ahead, so
+        One without an id gets its number from 1. At most 256 pairs a thread are read ahead, so
         `pairs` may be endless. The default is a thread for each core.
 
         A bad pair raises `LabelError` when its turn comes. With `errors="record"` it gives a
