@@ -9,15 +9,15 @@ pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     {
         use std::arch::is_x86_feature_detected as has;
 
-        #[target_feature(enable = "avx2,bmi1,bmi2,avx512bw,avx512dq,avx512vl")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,fma,avx512bw,avx512dq,avx512vl")]
         fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        #[target_feature(enable = "avx2,bmi1,bmi2")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,fma")]
         fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        if has!("avx2") && has!("bmi1") && has!("bmi2") {
+        if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("fma") {
             let wide = has!("avx512bw") && has!("avx512dq") && has!("avx512vl");
             // SAFETY: the processor has the features that the chosen function is compiled for.
             return unsafe { if wide { with_avx512(work) } else { with_avx2(work) } };

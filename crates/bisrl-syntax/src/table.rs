@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 /// The furthest that an entry lies from its home, which bounds the work of any look-up.
 const REACH: usize = 256;
+/// Nearly every entry lies within so many slots of its home.
+const NEAR: usize = 6;
 
 /// A map from hashes to numbers. It keeps 32 bits of each hash, so an absent one is taken for a
 /// present one with a chance of `len / 2^32`.
@@ -45,9 +47,15 @@ impl Table {
     #[inline]
     pub(crate) fn get(&self, hash: u64) -> Option<u32> {
         let key = key(hash);
-        let slots = self.slots.as_chunks().0.get(self.home(key)..)?.iter().take(REACH);
-        let mut slots = slots.map(|&slot| u64::from_le_bytes(slot));
-        let slot = slots.find(|slot| slot >> 32 >= u64::from(key))?;
+        let slots = self.slots.as_chunks().0.get(self.home(key)..)?;
+        let is_below = |slot: &[u8; 8]| u64::from_le_bytes(*slot) < u64::from(key) << 32;
+        // Counting the near ones saves a branch that is hard to predict.
+        let near = slots
+            .first_chunk::<NEAR>()
+            .map_or(0, |near| near.iter().map(|slot| usize::from(is_below(slot))).sum());
+        let slot = u64::from_le_bytes(
+            *slots[near..].iter().take(REACH - near).find(|slot| !is_below(slot))?,
+        );
         (slot >> 32 == u64::from(key)).then_some(slot as u32)
     }
 }

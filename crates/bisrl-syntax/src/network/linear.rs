@@ -3,7 +3,7 @@
 use bisrl_maxent::vectorised;
 use serde::{Deserialize, Serialize};
 
-use super::matrix::{Matrix, add_scaled, multiply, multiply_transposed};
+use super::matrix::{Matrix, add_scaled, multiply, multiply_rounded, multiply_transposed};
 use crate::Error;
 
 /// From `K` numbers to `N`: `K` rows of weights, then the bias.
@@ -32,6 +32,15 @@ impl<const K: usize, const N: usize> Linear<K, N> {
         let mut output = Matrix::zeros(input.len());
         output.fill(self.0[K]);
         multiply(input, &self.0, &mut output);
+        output
+    }
+
+    /// [`forward`](Self::forward) for a layer that is trained and [rounded](Self::round). It rounds
+    /// `input` a little.
+    pub(crate) fn apply(&self, input: &mut [[f32; K]]) -> Matrix<N> {
+        let mut output = Matrix::zeros(input.len());
+        output.fill(self.0[K]);
+        multiply_rounded(input, &self.0, &mut output);
         output
     }
 

@@ -105,7 +105,32 @@ pub(crate) fn multiply<const K: usize, const N: usize>(
     b: &[[f32; N]],
     c: &mut [[f32; N]],
 ) {
-    product(|row, k| a[row][k], &b[..b.len().min(K)], &mut c[..a.len()]);
+    product::<N, false>(|row, k| a[row][k], &b[..b.len().min(K)], &mut c[..a.len()]);
+}
+
+/// [`multiply`] for a `b` that is [rounded](Matrix::round), twice as fast on most processors.
+///
+/// It first cuts `a` to 16 significant bits. With the 8 of `b`, every product is then exact, so it
+/// makes no difference whether the processor fuses it with the sum.
+pub(crate) fn multiply_rounded<const K: usize, const N: usize>(
+    a: &mut [[f32; K]],
+    b: &[[f32; N]],
+    c: &mut [[f32; N]],
+) {
+    a.as_flattened_mut().iter_mut().for_each(|x| *x = f32::from_bits(x.to_bits() & !0xff));
+    if can_fuse() {
+        product::<N, true>(|row, k| a[row][k], &b[..b.len().min(K)], &mut c[..a.len()]);
+    } else {
+        multiply(a, b, c);
+    }
+}
+
+/// Whether `mul_add` is one instruction within [`vectorised`].
+fn can_fuse() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("fma") && is_x86_feature_detected!("bmi2");
+    #[cfg(not(target_arch = "x86_64"))]
+    cfg!(target_arch = "aarch64")
 }
 
 /// `c += aᵀ · b`.
@@ -114,11 +139,15 @@ pub(crate) fn multiply_transposed<const K: usize, const N: usize>(
     b: &[[f32; N]],
     c: &mut [[f32; N]],
 ) {
-    product(|row, k| a[k][row], &b[..a.len()], &mut c[..K]);
+    product::<N, false>(|row, k| a[k][row], &b[..a.len()], &mut c[..K]);
 }
 
 #[inline(always)]
-fn product<const N: usize>(a: impl Fn(usize, usize) -> f32, b: &[[f32; N]], c: &mut [[f32; N]]) {
+fn product<const N: usize, const FUSED: bool>(
+    a: impl Fn(usize, usize) -> f32,
+    b: &[[f32; N]],
+    c: &mut [[f32; N]],
+) {
     #[cfg(target_arch = "x86_64")]
     let wide = is_x86_feature_detected!("avx512bw");
     #[cfg(not(target_arch = "x86_64"))]
@@ -126,14 +155,18 @@ fn product<const N: usize>(a: impl Fn(usize, usize) -> f32, b: &[[f32; N]], c: &
     vectorised(
         #[inline(always)]
         || {
-            if wide { tiles::<N, BLOCK>(&a, b, c) } else { tiles::<N, LINE>(&a, b, c) }
+            if wide {
+                tiles::<N, BLOCK, FUSED>(&a, b, c)
+            } else {
+                tiles::<N, LINE, FUSED>(&a, b, c)
+            }
         },
     );
 }
 
 /// Works out four rows and `W` columns at a time, which fit in the registers.
 #[inline(always)]
-fn tiles<const N: usize, const W: usize>(
+fn tiles<const N: usize, const W: usize, const FUSED: bool>(
     a: &impl Fn(usize, usize) -> f32,
     b: &[[f32; N]],
     c: &mut [[f32; N]],
@@ -146,10 +179,10 @@ fn tiles<const N: usize, const W: usize>(
                 let b = &b.as_chunks::<W>().0[column];
                 let (x0, x1) = (a(four * 4, k), a(four * 4 + 1, k));
                 let (x2, x3) = (a(four * 4 + 2, k), a(four * 4 + 3, k));
-                add_scaled(&mut s0, b, x0);
-                add_scaled(&mut s1, b, x1);
-                add_scaled(&mut s2, b, x2);
-                add_scaled(&mut s3, b, x3);
+                accumulate::<W, FUSED>(&mut s0, b, x0);
+                accumulate::<W, FUSED>(&mut s1, b, x1);
+                accumulate::<W, FUSED>(&mut s2, b, x2);
+                accumulate::<W, FUSED>(&mut s3, b, x3);
             }
             add_scaled(&mut rows[0].as_chunks_mut().0[column], &s0, 1.0);
             add_scaled(&mut rows[1].as_chunks_mut().0[column], &s1, 1.0);
@@ -161,7 +194,7 @@ fn tiles<const N: usize, const W: usize>(
         for (column, c) in c.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
             let mut sums = [0.0; BLOCK];
             for (k, b) in b.iter().enumerate() {
-                add_scaled(&mut sums, &b.as_chunks().0[column], a(row, k));
+                accumulate::<BLOCK, FUSED>(&mut sums, &b.as_chunks().0[column], a(row, k));
             }
             add_scaled(c, &sums, 1.0);
         }
@@ -171,11 +204,20 @@ fn tiles<const N: usize, const W: usize>(
 /// `sums += scale · row`.
 #[inline(always)]
 pub(crate) fn add_scaled<const N: usize>(sums: &mut [f32; N], row: &[f32; N], scale: f32) {
+    accumulate::<N, false>(sums, row, scale);
+}
+
+#[inline(always)]
+fn accumulate<const N: usize, const FUSED: bool>(sums: &mut [f32; N], row: &[f32; N], scale: f32) {
     let (sums, row) = (sums.as_chunks_mut::<LINE>().0, row.as_chunks::<LINE>().0);
     for line in 0..N / LINE {
         let (mut sum, row) = (sums[line], row[line]);
         for lane in 0..LINE {
-            sum[lane] += scale * row[lane];
+            sum[lane] = if FUSED {
+                scale.mul_add(row[lane], sum[lane])
+            } else {
+                sum[lane] + scale * row[lane]
+            };
         }
         sums[line] = sum;
     }
@@ -191,12 +233,29 @@ mod tests {
         let (a, b) = (Matrix::<64>::random(7, 1.0, random), Matrix::<128>::random(64, 1.0, random));
         let (mut product, mut narrow, mut back) = (Matrix::zeros(7), Matrix::zeros(7), b.clone());
         multiply(&a, &b, &mut product);
-        tiles::<128, LINE>(&|row, k| a[row][k], &b, &mut narrow);
+        tiles::<128, LINE, false>(&|row, k| a[row][k], &b, &mut narrow);
         multiply_transposed(&a, &product, &mut back);
         assert!(product == narrow);
         for (i, j) in (0..7).flat_map(|i| (0..128).map(move |j| (i, j))) {
             assert_eq!(product[i][j], (0..64).map(|k| a[i][k] * b[k][j]).sum());
             assert_eq!(back[i][j], b[i][j] + (0..7).map(|k| a[k][i] * product[k][j]).sum::<f32>());
         }
+    }
+
+    #[test]
+    fn fusing_changes_no_bit_of_a_rounded_product() {
+        let random = &mut fastrand::Rng::with_seed(2);
+        let (mut a, mut b) =
+            (Matrix::<64>::random(7, 2.0, random), Matrix::<128>::random(64, 1.0, random));
+        b.round();
+        let [mut full, mut found, mut fused, mut plain] = [7; 4].map(Matrix::zeros);
+        multiply(&a, &b, &mut full);
+        multiply_rounded(&mut a, &b, &mut found);
+        tiles::<128, LINE, true>(&|row, k| a[row][k], &b, &mut fused);
+        multiply(&a, &b, &mut plain);
+        assert!(found == fused && found == plain);
+        assert!(
+            found.as_flattened().iter().zip(full.as_flattened()).all(|(x, y)| (x - y).abs() < 1e-3)
+        );
     }
 }

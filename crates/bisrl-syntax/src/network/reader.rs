@@ -29,18 +29,19 @@ impl<const K: usize> Reader<K> {
     }
 }
 
-/// Padé's approximant, which is within 0.002 of `tanh x`.
+/// The numerator and denominator of Padé's approximant, which is within 0.002 of `tanh x`.
 #[inline(always)]
-fn tanh(x: f32) -> f32 {
+fn tanh(x: f32) -> (f32, f32) {
     const LIMIT: f32 = 3.64;
     let x = x.clamp(-LIMIT, LIMIT);
     let square = x * x;
-    x * (945.0 + square * (105.0 + square)) / (945.0 + square * (420.0 + 15.0 * square))
+    (x * (945.0 + square * (105.0 + square)), 945.0 + square * (420.0 + 15.0 * square))
 }
 
 #[inline(always)]
-fn sigmoid(x: f32) -> f32 {
-    0.5 + 0.5 * tanh(0.5 * x)
+fn sigmoid(x: f32) -> (f32, f32) {
+    let (above, below) = tanh(0.5 * x);
+    (0.5 * (above + below), below)
 }
 
 /// c ← f · c + i · g;  h ← o · tanh c. `h` is added to `output`, and returned.
@@ -52,16 +53,16 @@ fn step(
     vectorised(
         #[inline(always)]
         || {
-            // Short loops keep the processor busy, where one long one would make it wait.
-            let (mut x, mut c, mut h) = (*gates, *cell, [0.0; HIDDEN]);
-            for gate in &mut x[..3 * HIDDEN] {
-                *gate = sigmoid(*gate);
+            // Division is slow, so fractions are multiplied out first.
+            let (x, mut c, mut h) = (gates, *cell, [0.0; HIDDEN]);
+            for k in 0..HIDDEN {
+                let (i, f, g) = (sigmoid(x[k]), sigmoid(x[HIDDEN + k]), tanh(x[3 * HIDDEN + k]));
+                let new = (i.0 * g.0, i.1 * g.1);
+                c[k] = (f.0 * c[k] * new.1 + new.0 * f.1) / (f.1 * new.1);
             }
             for k in 0..HIDDEN {
-                c[k] = x[HIDDEN + k] * c[k] + x[k] * tanh(x[3 * HIDDEN + k]);
-            }
-            for k in 0..HIDDEN {
-                h[k] = x[2 * HIDDEN + k] * tanh(c[k]);
+                let (o, t) = (sigmoid(x[2 * HIDDEN + k]), tanh(c[k]));
+                h[k] = o.0 * t.0 / (o.1 * t.1);
             }
             *cell = c;
             add_scaled(output, &h, 1.0);
@@ -78,7 +79,8 @@ mod tests {
     #[test]
     fn tanh_is_near_the_true_one_and_within_its_range() {
         for x in (-2000..2000).map(|step| step as f32 / 100.0) {
-            assert!((tanh(x) - x.tanh()).abs() < 0.002 && tanh(x).abs() <= 1.0, "{x}");
+            let found = tanh(x).0 / tanh(x).1;
+            assert!((found - x.tanh()).abs() < 0.002 && found.abs() <= 1.0, "{x}");
         }
     }
 

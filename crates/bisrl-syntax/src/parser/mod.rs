@@ -90,15 +90,15 @@ impl Parser {
         let mut output = Matrix::zeros(input.len());
         self.lower.forward(&Rows::new(&input), &mut output);
         self.upper.forward(&Rows::new(&output), &mut output);
-        self.parameters.views.forward(&output)
+        self.parameters.views.apply(&mut output)
     }
 
     /// Adds the relation of each word of one sentence to `relations`.
     fn label(&self, views: &[View], heads: &[usize], relations: &mut Vec<String>) {
-        let arcs: Vec<_> =
+        let mut arcs: Vec<_> =
             (1..heads.len()).map(|word| describe_arc(views, word, heads[word])).collect();
         let names = &self.parameters.relations;
-        for (&head, scores) in heads[1..].iter().zip(&*self.parameters.labels.forward(&arcs)) {
+        for (&head, scores) in heads[1..].iter().zip(&*self.parameters.labels.apply(&mut arcs)) {
             let name = names.get(best(&scores[..names.len().min(RELATIONS)]));
             relations
                 .push(if head == 0 { "root" } else { name.map_or("dep", String::as_str) }.into());
