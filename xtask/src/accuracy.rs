@@ -47,9 +47,11 @@ enum Given {
 /// Who labels.
 #[derive(Clone, Copy, PartialEq)]
 enum Method {
-    Fast(System),
+    Plain(System),
     /// `joint` with the phrase view alone.
     Phrases,
+    /// `joint` in the fast mode.
+    Fast,
     Accurate(System),
     /// `mono` with the encoder's view alone.
     Encoder,
@@ -58,15 +60,15 @@ enum Method {
 /// A run, and the measures that it reports. `recall` is that of the candidates' spans.
 type Run = (Given, Method, &'static [&'static str]);
 
-const JOINT: Method = Method::Fast(System::Joint);
-const MONO: Method = Method::Fast(System::Mono);
+const JOINT: Method = Method::Plain(System::Joint);
+const MONO: Method = Method::Plain(System::Mono);
 
 const TREEBANK: &[Run] = &[
     (Given::Trees, JOINT, &["span", "senses"]),
     (Given::Words, JOINT, &["span", "recall", "senses", "upos", "las"]),
-    (Given::Words, Method::Fast(System::Luo), &["head", "senses"]),
-    (Given::Words, Method::Fast(System::LuoDep), &["head"]),
-    (Given::Words, Method::Fast(System::LuoChunk), &["head"]),
+    (Given::Words, Method::Plain(System::Luo), &["head", "senses"]),
+    (Given::Words, Method::Plain(System::LuoDep), &["head"]),
+    (Given::Words, Method::Plain(System::LuoChunk), &["head"]),
     (Given::Text, JOINT, &["strict", "predicates", "words"]),
 ];
 
@@ -79,6 +81,7 @@ const PUD: &[Run] = &[
     (Given::Text, JOINT, &["strict", "links", "predicates", "words"]),
     (Given::Text, Method::Phrases, &["strict", "links"]),
     (Given::Text, MONO, &["strict", "links"]),
+    (Given::Text, Method::Fast, &["strict", "links"]),
     (Given::Text, Method::Accurate(System::Joint), &["strict", "links", "predicates", "words"]),
     (Given::Text, Method::Accurate(System::Mono), &["strict", "links"]),
     (Given::Text, Method::Encoder, &["strict", "links"]),
@@ -100,10 +103,11 @@ fn labeler(model: &Arc<Model>, given: Given, method: Method) -> Result<(String, 
         Given::Text => ("raw text", Some(Use::Text), Predicates::Auto),
     };
     let (remark, system, without) = match method {
-        Method::Fast(system) => ("", system, vec![]),
+        Method::Plain(system) => ("", system, vec![]),
         Method::Phrases => {
             (", phrase view alone", System::Joint, vec![View::Dependency, View::Chunk])
         }
+        Method::Fast => (", fast", System::Joint, vec![]),
         Method::Accurate(system) => (", accurate", system, vec![]),
         Method::Encoder => {
             (", encoder alone", System::Mono, vec![View::Phrase, View::Dependency, View::Chunk])
@@ -111,7 +115,7 @@ fn labeler(model: &Arc<Model>, given: Given, method: Method) -> Result<(String, 
     };
     let mut options = Options::default();
     (options.keep, options.predicates) = ([keep; 2], predicates);
-    (options.system, options.without) = (system, without);
+    (options.system, options.without, options.fast) = (system, without, method == Method::Fast);
     let labeler = Labeler::with_model(model.clone(), options)?;
     let labeler = if method.is_slow() { accurate(labeler)? } else { labeler };
     Ok((format!("{input}, {system}{remark}"), labeler))

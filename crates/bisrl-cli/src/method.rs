@@ -53,6 +53,9 @@ pub(crate) struct Method {
     /// Views to leave out of joint and mono
     #[arg(long, value_name = "VIEW", value_delimiter = ',', value_parser = one_of::<View>(View::NAMES))]
     without: Vec<View>,
+    /// Save time at a cost in accuracy: take only the tree's own phrases as arguments
+    #[arg(long)]
+    fast: bool,
     /// The most subgradient steps [default: the paper's]
     #[arg(long, value_name = "N")]
     iterations: Option<usize>,
@@ -96,7 +99,7 @@ impl ModelArgs {
                 (method.system, method.solver, method.bdp);
             (options.predicates, options.parsed) = (method.predicates, method.parsed);
             (options.agreement, options.iterations) = (method.agreement, method.iterations);
-            options.without = method.without;
+            (options.without, options.fast) = (method.without, method.fast);
         }
         let labeler = Labeler::with_model(Arc::new(open_model(self.model.as_deref())?), options)?;
         if self.is_accurate() { self.with_encoder(labeler, quiet) } else { Ok(labeler) }

@@ -13,8 +13,10 @@ use crate::words::Words;
 use crate::{Error, predicates};
 
 /// The log odds below which a node heads no argument, and a span is none.
-pub(crate) const HEAD_FLOOR: f32 = -3.5;
+const HEAD_FLOOR: f32 = -3.5;
 const SPAN_FLOOR: f32 = -2.8;
+/// Both floors of a quick search.
+const QUICK_FLOOR: f32 = -1.5;
 /// The probability at which the tagger's span becomes a candidate.
 const PROPOSAL_FLOOR: f32 = 0.02;
 /// The most candidates of one predicate.
@@ -121,14 +123,25 @@ impl Reading<'_> {
     /// Chooses the rolesets of these predicates, and tags their arguments. A word outside the
     /// sentence is skipped.
     pub fn scorers(&self, predicates: &[usize]) -> Vec<Scorer<'_>> {
+        self.prepare(predicates, false)
+    }
+
+    /// Like [`scorers`](Self::scorers), but quicker and less accurate: nothing is tagged, and the
+    /// candidates are only the likeliest phrases of the tree.
+    pub fn quick_scorers(&self, predicates: &[usize]) -> Vec<Scorer<'_>> {
+        self.prepare(predicates, true)
+    }
+
+    fn prepare(&self, predicates: &[usize], quick: bool) -> Vec<Scorer<'_>> {
         let Self { model, sentence, rolesets, words, tree, parsed } = self;
         let mut scratch = Scratch::default();
         let scorer = |&at: &usize| {
             let roleset = self.roleset(at);
             let predicate =
                 describe_predicate(sentence, words, tree, rolesets, (at, &roleset), *parsed);
-            let proposals = model.tagger.propose(words, at, &mut scratch);
-            Scorer { model, search: Search { tree, predicate, proposals }, roleset }
+            let proposals =
+                if quick { Vec::new() } else { model.tagger.propose(words, at, &mut scratch) };
+            Scorer { model, search: Search { tree, predicate, proposals }, roleset, quick }
         };
         predicates.iter().filter(|&&at| at < words.len()).map(scorer).collect()
     }
@@ -159,21 +172,28 @@ impl Search<'_> {
         self.tree.prune(self.predicate.words, self.predicate.clause.predicate, true)
     }
 
-    /// The phrases of the heads whose log odds are above `floor`, with their variants, and the tagger's spans.
-    pub(crate) fn phrases(&self, heads: &Binary, floor: f32) -> Vec<Phrase> {
-        let (words, at) = (self.predicate.words, self.predicate.clause.predicate);
-        let (sites, mut batch) = (self.sites(), Batch::new());
-        for site in &sites {
+    /// The phrases of the sites whose log odds of heading an argument are above `floor`.
+    fn headed(&self, sites: &[Site], heads: &Binary, floor: f32) -> Vec<Phrase> {
+        let mut batch = Batch::new();
+        for site in sites {
             batch.push_with(|out| self.predicate.head_features(site, out));
         }
         let mut phrases: Vec<Phrase> = Vec::with_capacity(32);
-        let mut others = Vec::with_capacity(48);
         for (site, odds) in sites.iter().zip(heads.weights().score_batch(&mut batch)) {
             if odds > floor && phrases.iter().all(|phrase| phrase.span != site.span) {
                 phrases.push((*site).into());
-                self.tree.variants(site, at, &mut others);
             }
         }
+        phrases
+    }
+
+    /// The phrases of the likely heads, with their variants, and the tagger's spans.
+    pub(crate) fn phrases(&self, heads: &Binary) -> Vec<Phrase> {
+        let (words, at, sites) =
+            (self.predicate.words, self.predicate.clause.predicate, self.sites());
+        let (mut phrases, mut others) =
+            (self.headed(&sites, heads, HEAD_FLOOR), Vec::with_capacity(48));
+        phrases.iter().for_each(|phrase| self.tree.variants(&phrase.site, at, &mut others));
         let likely =
             self.proposals.iter().filter(|proposal| proposal.probability >= PROPOSAL_FLOOR);
         others.extend(likely.map(|proposal| proposal.span));
@@ -191,6 +211,7 @@ pub struct Scorer<'a> {
     model: &'a Parts,
     search: Search<'a>,
     roleset: String,
+    quick: bool,
 }
 
 impl Scorer<'_> {
@@ -206,7 +227,12 @@ impl Scorer<'_> {
 
     /// The spans that identification lets through, sorted, each with its likely roles.
     pub fn candidates(&self) -> Vec<Candidate> {
-        let mut found = self.judge(&self.search.phrases(&self.model.heads, HEAD_FLOOR), SPAN_FLOOR);
+        let (search, heads) = (&self.search, &self.model.heads);
+        let mut found = if self.quick {
+            self.judge(&search.headed(&search.sites(), heads, QUICK_FLOOR), QUICK_FLOOR)
+        } else {
+            self.judge(&search.phrases(heads), SPAN_FLOOR)
+        };
         if found.len() > MAX_CANDIDATES {
             found.sort_by(|a, b| b.0.total_cmp(&a.0));
             found.truncate(MAX_CANDIDATES);
@@ -232,7 +258,12 @@ impl Scorer<'_> {
         // Phrases often share a head, and with it the features of their site.
         let (mut sites, mut parts) = (Vec::with_capacity(16), Vec::with_capacity(phrases.len()));
         for phrase in phrases {
-            let (site, opinion) = (&phrase.site, Opinion::of(phrase.span, &search.proposals));
+            let site = &phrase.site;
+            let opinion = if self.quick {
+                Opinion::UNDECIDED
+            } else {
+                Opinion::of(phrase.span, &search.proposals)
+            };
             let known =
                 sites.iter().position(|known: &&Site| known.head == site.head && **known == *site);
             sites.extend(known.is_none().then_some(site));

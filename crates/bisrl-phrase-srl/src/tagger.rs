@@ -57,6 +57,11 @@ pub(crate) struct Opinion {
 }
 
 impl Opinion {
+    /// Stands in where the tagger has not run: middling probabilities, and a rival and a group
+    /// that no weight knows.
+    pub(crate) const UNDECIDED: Self =
+        Self { span: 4, start: 4, end: 4, rival: u64::MAX, group: u64::MAX };
+
     pub(crate) fn of(span: Span, proposals: &[Proposal]) -> Self {
         let (mut own, mut start, mut end, mut rival, mut group) = (0.0, 0.0, 0.0, 0f32, GROUPS);
         for proposal in proposals {

@@ -4,7 +4,7 @@ use bisrl_core::{Frame, Role, Rolesets};
 use bisrl_maxent::{Binary, Feature, Multiclass};
 use rayon::prelude::*;
 
-use crate::labeler::{HEAD_FLOOR, Parts, PhraseLabeler, Search, describe_predicate};
+use crate::labeler::{Parts, PhraseLabeler, Search, describe_predicate};
 use crate::learner::{Learner, gather};
 use crate::lessons::{Example, FOLDS, Lesson, role_at, role_inventory};
 use crate::senses::Senses;
@@ -136,7 +136,7 @@ fn identify(search: &Search, phrase: &Phrase, features: &mut Vec<Feature>) -> Op
 
 fn train_spans(cases: &[Case], heads: &Binary) -> Result<Binary, Error> {
     let examples = gather(2, cases, |Case { search, frame, weight }, examples, features| {
-        for phrase in search.phrases(heads, HEAD_FLOOR) {
+        for phrase in search.phrases(heads) {
             identify(search, &phrase, features);
             examples.push(features, usize::from(role_at(frame, phrase.span).is_some()), *weight);
         }
@@ -152,7 +152,7 @@ fn train_roles(
 ) -> Result<Multiclass, Error> {
     let examples =
         gather(roles.len() + 1, cases, |Case { search, frame, weight }, examples, features| {
-            for phrase in search.phrases(heads, HEAD_FLOOR) {
+            for phrase in search.phrases(heads) {
                 let opinion = identify(search, &phrase, features);
                 let class = match role_at(frame, phrase.span) {
                     Some(role) => roles.binary_search(role).ok().map(|at| at + 1),

@@ -75,6 +75,7 @@ fn unseen_words_get_their_predicate_and_roles() {
             assert_eq!(scorers[0].score(candidate.span), Some(candidate));
         }
         assert_eq!(scorers[0].score(Span::new(1, 3)), None);
+        assert_eq!(likely(&reading.quick_scorers(&[2])[0].candidates()), EXPECTED);
     }
 }
 

@@ -24,6 +24,7 @@ pub(crate) struct Settings {
     solver: Option<String>,
     bdp: Option<String>,
     without: Vec<String>,
+    fast: bool,
     iterations: Option<i64>,
     accurate: bool,
     encoder: Option<PathBuf>,
@@ -52,7 +53,8 @@ impl Settings {
         options.without =
             self.without.iter().map(|view| choice("without", view)).collect::<PyResult<_>>()?;
         options.iterations = self.iterations.map(|steps| steps.try_into().unwrap_or(0));
-        (options.parsed, options.agreement) = (self.parsed, self.agreement);
+        (options.parsed, options.agreement, options.fast) =
+            (self.parsed, self.agreement, self.fast);
         Ok(options)
     }
 

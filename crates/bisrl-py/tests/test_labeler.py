@@ -48,11 +48,12 @@ def test_the_objects_hold_all_of_the_record(labeler, pairs):
         {"system": "yang", "bdp": "to-source", "solver": "subgradient", "iterations": 1},
         {"agreement": 20, "without": "chunk,dependency"},
         {"use": "tokens,text"},
+        {"fast": True},
     ],
     ids=str,
 )
 def test_keywords_give_the_command_lines_records(cli, fixtures, pairs, keywords):
-    options = [f"--{name}={value}" for name, value in keywords.items()]
+    options = [f"--{name}={value}".removesuffix("=True") for name, value in keywords.items()]
     expected = cli("label", fixtures / "pairs.tsv", *options).splitlines()
     assert [pair.to_json() for pair in bisrl.Labeler(**keywords).label_many(pairs)] == expected
 

@@ -150,6 +150,9 @@ pub struct Options {
     pub agreement: f32,
     /// Views to leave out, to measure what they add. Default: none.
     pub without: Vec<View>,
+    /// Gives up accuracy for speed in [`System::Joint`] and [`System::Mono`]: the phrase labeller
+    /// works alone, on the tree's own phrases. Default: false.
+    pub fast: bool,
     /// The most subgradient steps; `None` is the paper's: 30 for Yang and 5 for Luo.
     pub iterations: Option<usize>,
     /// Projection's greatest ratio of lengths, μ; `None` is the system's own.
@@ -170,6 +173,7 @@ impl Default for Options {
             parsed: false,
             agreement: 1.0,
             without: Vec::new(),
+            fast: false,
             iterations: None,
             bdp_length_ratio: None,
             bdp_threshold: None,
@@ -204,6 +208,12 @@ impl Options {
         require(
             !(projects && alone),
             "projection needs the system joint, yang, yang-mono or zhuang",
+        )?;
+        let phrases = matches!(self.system, System::Joint | System::Mono)
+            && !self.without.contains(&View::Phrase);
+        require(
+            !self.fast || phrases,
+            "the fast mode needs the system joint or mono, with its phrase view",
         )?;
         let built = cfg!(feature = "ilp") || self.solver != Some(Solver::Ilp);
         require(built, "the solver ilp needs a build with the feature `ilp`")

@@ -9,13 +9,24 @@ use anyhow::{Context, Result, ensure};
 use super::process::finish;
 use super::{Bench, Figures, median, middle};
 
+const ROUNDS: usize = 5;
+
 pub(super) fn against_spacy(bench: &mut Bench) -> Result<()> {
     let input = bench.arguments.data.path("parallel/ntrex.tsv");
-    let spacy = bench.peer("spacy", &input)?;
-    let ours = median(5, || finish(&mut bench.bisrl(&[&"label", &input, &"--threads", &"1"])))?;
-    let work =
-        format!("The whole job on {} words, one thread, start included", spacy.get("words")?);
-    bench.record(&work, "spaCy, tagging and parsing alone", ours, spacy.get("seconds")?);
+    // The runs take turns, so that a change in the machine's speed touches all alike.
+    let [mut theirs, mut loading, mut usual, mut fast] = [const { Vec::new() }; 4];
+    for _ in 0..ROUNDS {
+        let spacy = bench.peer("spacy", &input)?;
+        theirs.push(spacy.get("seconds")?);
+        loading.push(spacy.get("load")?);
+        for (seconds, options) in [(&mut usual, &[][..]), (&mut fast, &["--fast"])] {
+            let command = || bench.bisrl(&[&"label", &input, &"--threads", &"1"]);
+            seconds.push(median(3, || finish(command().args(options)))?);
+        }
+    }
+    let (peer, theirs) = ("spaCy, tagging and parsing alone", middle(theirs));
+    bench.record("The whole job on one thread, start included", peer, middle(usual), theirs);
+    bench.record("The same with `--fast`", peer, middle(fast), theirs);
 
     let first_record = |_| {
         let start = Instant::now();
@@ -38,7 +49,7 @@ pub(super) fn against_spacy(bench: &mut Bench) -> Result<()> {
         "From start to the first record",
         "Loading spaCy's two pipelines",
         start,
-        spacy.get("load")?,
+        middle(loading),
     );
     Ok(())
 }

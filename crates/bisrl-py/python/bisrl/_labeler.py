@@ -48,6 +48,7 @@ class Labeler:
         solver: The default is the system's own.
         bdp: Which way projection recovers candidates. The default is the system's own.
         without: Views to leave out, of `phrase`, `dependency` and `chunk`.
+        fast: Saves time at a cost in accuracy: only the tree's own phrases can be arguments.
         iterations: The most subgradient steps.
         accurate: Adds a pretrained encoder, which is downloaded on first use.
         encoder: Like `accurate`, with the encoder in this folder.
@@ -73,6 +74,7 @@ class Labeler:
         solver: Literal["exact", "subgradient", "ilp"] | None = None,
         bdp: Literal["both", "to-source", "to-target", "off"] | None = None,
         without: str | Sequence[str] = (),
+        fast: bool = False,
         iterations: int | None = None,
         accurate: bool = False,
         encoder: _Path | None = None,
@@ -93,6 +95,7 @@ class Labeler:
             "solver": solver,
             "bdp": bdp,
             "without": _values(without),
+            "fast": fast,
             "iterations": iterations,
             "accurate": accurate,
             "encoder": _absolute(encoder),

@@ -80,7 +80,12 @@ impl<'a> Scores<'a> {
         let predicates = side.find_predicates(reading, options);
         let view = match options.system {
             System::Joint | System::Mono => {
-                return Self::of_views(side, reading.scorers(&predicates), options);
+                let scorers = if options.fast {
+                    reading.quick_scorers(&predicates)
+                } else {
+                    reading.scorers(&predicates)
+                };
+                return Self::of_views(side, scorers, options);
             }
             System::Yang | System::YangMono | System::Zhuang => {
                 return Self::of_yang(side, reading, &predicates);
@@ -167,7 +172,11 @@ impl<'a> Views<'a> {
         if side.uses_constituents {
             weights = ViewWeights::default();
         }
-        let weights = weights.without(&options.without);
+        let weights = weights.without(if options.fast {
+            &[View::Dependency, View::Chunk]
+        } else {
+            &options.without
+        });
         let labellers = side.language.words.as_ref().filter(|_| has_predicates);
         let words = match (labellers, weights.dependency > 0.0, weights.chunk > 0.0) {
             (None, ..) | (_, false, false) => None,

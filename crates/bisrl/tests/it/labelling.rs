@@ -35,6 +35,22 @@ fn raw_text_gets_frames_and_proved_links() {
 }
 
 #[test]
+fn the_fast_mode_labels_a_plain_pair_alike_from_fewer_candidates() {
+    let (usual, fast) = (labeler(|_| {}), labeler(|options| options.fast = true));
+    let [expected, found] = [&usual, &fast].map(|each| each.label(CHINESE, ENGLISH).unwrap());
+    assert_eq!(all_frames(&found), all_frames(&expected));
+    let candidates = |labeler: &Labeler| -> usize {
+        let sides = raw().into_iter().map(|pair| labeler.score(pair).unwrap().source);
+        sides.flat_map(|side| side.scores.unwrap()).map(|frame| frame.candidates.len()).sum()
+    };
+    assert!(candidates(&fast) < candidates(&usual));
+
+    let mut options = Options::default();
+    (options.fast, options.system) = (true, System::Yang);
+    assert!(matches!(Labeler::with_model(MODEL.clone(), options), Err(Error::BadOption(_))));
+}
+
+#[test]
 fn traditional_characters_are_labelled_alike_and_shown_as_typed() {
     let pair = labeler(|_| {}).label("農民昨天賣了蘋果。", ENGLISH).unwrap();
     assert_eq!(frames(&pair.source), ["賣: A0=農民, AM-TMP=昨天, A1=蘋果"]);
