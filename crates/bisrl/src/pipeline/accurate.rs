@@ -100,8 +100,8 @@ pub(super) fn widen(
     candidates
 }
 
-/// Gives each role the score `fast · its score so far + encoder · the encoder's + bias`.
-pub(super) fn blend_roles(side: &Side, frame: &mut ScoredFrame, [fast, encoder, bias]: [f32; 3]) {
+/// Gives each role the score `prior · its score so far + encoder · the encoder's + bias`.
+pub(super) fn blend_roles(side: &Side, frame: &mut ScoredFrame, [prior, encoder, bias]: [f32; 3]) {
     let Some(arguments) = side.analysis.as_ref().and_then(|a| a.arguments(frame.predicate)) else {
         return;
     };
@@ -111,7 +111,7 @@ pub(super) fn blend_roles(side: &Side, frame: &mut ScoredFrame, [fast, encoder, 
         for (role, score) in &mut candidate.scores {
             let own =
                 own.iter().find(|(known, _)| known == role).map_or(least, |&(_, score)| score);
-            *score = fast * *score + encoder * own + bias;
+            *score = prior * *score + encoder * own + bias;
         }
         candidate.scores.sort_by(|a, b| b.1.total_cmp(&a.1));
         let best = candidate.scores.first().map_or(0.0, |&(_, score)| score);

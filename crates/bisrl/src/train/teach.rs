@@ -1,4 +1,4 @@
-//! The accurate mode teaches the fast labellers, on the unlabelled pairs.
+//! The accurate mode teaches the default labellers, on the unlabelled pairs.
 
 use bisrl_core::{Frame, Link, Pair, Sentence, Span};
 use bisrl_neural::Encoder;

@@ -169,8 +169,8 @@ impl Training<'_> {
             // The encoder is slow, so one set must do: the pairs, where there are any.
             set.encoder = Some(encoder);
             let mut search = Search::<ViewWeights>::new(model, &place, std::slice::from_ref(&set))?;
-            search.try_each(&[0.3, 0.6, 0.75], MARGIN, |weights, fast| {
-                weights.accurate = [fast, 1.05 - fast, 0.6 * (1.05 - fast)];
+            search.try_each(&[0.3, 0.6, 0.75], MARGIN, |weights, prior| {
+                weights.accurate = [prior, 1.05 - prior, 0.6 * (1.05 - prior)];
             })?;
             search.try_each(&[-0.3, 0.3], MARGIN, |weights, step| weights.accurate[2] += step)?;
             tracing::info!(f1 = search.best, weights = ?place(search.model).accurate, "tuned the accurate mode");
