@@ -59,6 +59,7 @@ impl<'a, L: Loss> Objective<'a, L> {
             *scale = 1.0 / (prior * (prior + *scale)).sqrt().sqrt();
             *precision *= *scale * *scale;
         }
+        design.mask(&mut scales);
         let shards = vec![vec![0.0; count]; 1 << shards.ilog2()];
         Self { design, loss, scales, precisions, parameters: vec![0.0; count], shards }
     }
@@ -159,7 +160,7 @@ fn count_uses<const N: usize>(design: &Design, counts: &mut [f32]) {
     }
     // A softmax ignores what is added to a whole row. One scale for the row keeps the search out
     // of that flat direction.
-    for row in counts.chunks_exact_mut(design.stride).take(design.full_rows) {
+    for row in counts.chunks_exact_mut(design.stride).take(design.first_masked) {
         row.fill(row.iter().sum::<f32>() / design.width as f32);
     }
     counts[design.shared_start()..].copy_from_slice(&design.shared_counts);
@@ -201,6 +202,35 @@ mod tests {
             let estimate = (value_at(0.01) - value_at(-0.01)) / 0.02;
             assert!((estimate - f64::from(slope)).abs() < 2e-3, "{index}: {estimate} {slope}");
         }
+    }
+
+    #[test]
+    fn masked_rows_give_the_objective_and_the_weights_of_sparse_ones() {
+        // Each of the features 1 to 5 is frequent, and is seen with three classes of twelve.
+        let (mut random, mut examples) = (fastrand::Rng::with_seed(3), Examples::new(12));
+        for example in 0..300 {
+            let feature = random.u64(1..6);
+            let class = 2 * feature as usize - random.usize(..3);
+            examples.push(&[feature, 6 + example % 50], class, 1.0);
+        }
+        let loss = Softmax(&examples);
+        let options = TrainOptions {
+            full_row_count: u32::MAX,
+            tolerance: 0.0,
+            prune: 0.0,
+            ..Default::default()
+        };
+        // Adagrad's layout has no masks.
+        let adagrad = crate::Method::Adagrad { epochs: 1, rate: 0.1, dropout: 0.0 };
+        let [masked, sparse] = [(options.method, 5), (adagrad, 0)].map(|(method, full_rows)| {
+            let layout = TrainOptions { method, ..options.clone() };
+            let design = Design::new(&examples, &loss, &layout);
+            assert_eq!(design.full_rows, full_rows);
+            let (parameters, objective) = train(&design, &loss, &options);
+            (objective, design.weights(&parameters, &options).len())
+        });
+        assert!((masked.0 - sparse.0).abs() < 1e-2, "{masked:?} {sparse:?}");
+        assert_eq!(masked.1, sparse.1);
     }
 
     #[test]

@@ -5,10 +5,12 @@ use std::ops::Range;
 use super::Loss;
 use super::terms::{Terms, stride_for};
 use super::vocabulary::Vocabulary;
-use crate::{Examples, TrainOptions, Weights};
+use crate::{Examples, Method, TrainOptions, Weights};
 
 /// Up to this width, a full row costs no more than a sparse one.
 const ALWAYS_FULL: usize = 8;
+/// A feature that occurs this often is seen with so many classes that a full row is quicker.
+const QUICKER_FULL: u32 = 20;
 
 /// Rows are numbered from the most frequent feature down. The parameter vector holds the full
 /// rows, each padded to `stride`, then the sparse rows, then the shared parameters.
@@ -18,6 +20,9 @@ pub(super) struct Design<'a> {
     pub(super) width: usize,
     pub(super) stride: usize,
     pub(super) full_rows: usize,
+    /// The full rows from here on stand in for sparse ones: L-BFGS holds the weights of the
+    /// classes that they were not seen with at 0.
+    pub(super) first_masked: usize,
     pub(super) vocabulary: Vocabulary,
     /// The bounds of each sparse row in `sparse_classes`.
     sparse_bounds: Vec<usize>,
@@ -36,12 +41,15 @@ impl<'a> Design<'a> {
         let width = loss.width();
         let (vocabulary, rows) = Vocabulary::new(examples, options);
         let full_from = if width <= ALWAYS_FULL { 0 } else { options.full_row_count };
+        let rows_from = |least| vocabulary.rows.partition_point(|row| row.count >= least);
+        let masks = options.method == Method::Lbfgs;
         let mut design = Self {
             examples,
             group_ends: loss.group_ends(),
             width,
             stride: stride_for(width),
-            full_rows: vocabulary.rows.partition_point(|row| row.count >= full_from),
+            full_rows: rows_from(if masks { full_from.min(QUICKER_FULL) } else { full_from }),
+            first_masked: rows_from(full_from),
             vocabulary,
             sparse_bounds: vec![0],
             sparse_classes: Vec::new(),
@@ -90,6 +98,21 @@ impl<'a> Design<'a> {
             self.sparse_classes.extend(row.iter().map(|&pair| pair as u16));
             self.sparse_bounds.push(self.sparse_classes.len());
         }
+    }
+
+    /// Sets the places of the masked rows' unseen classes to 0.
+    pub(super) fn mask(&self, values: &mut [f32]) {
+        let mut masked = vec![0.0; (self.full_rows - self.first_masked) * self.stride];
+        let start = self.first_masked * self.stride;
+        for (example, &class) in self.examples.labels.iter().enumerate() {
+            for &row in self.terms(example).0.rows {
+                if let Some(row) = (row as usize).checked_sub(self.first_masked) {
+                    let place = row * self.stride + class;
+                    masked[place] = values[start + place];
+                }
+            }
+        }
+        values[start..][..masked.len()].copy_from_slice(&masked);
     }
 
     /// An example's full rows and its sparse rows.
@@ -150,7 +173,8 @@ impl<'a> Design<'a> {
             let weights = parameters[self.place(row)].iter().map(|sum| sum * share);
             let weights = weights.map(|weight| if weight.abs() < least { 0.0 } else { weight });
             if row < self.full_rows {
-                builder.push(feature, weights.enumerate());
+                let is_weight = |entry: &(usize, f32)| row < self.first_masked || entry.1 != 0.0;
+                builder.push(feature, weights.enumerate().filter(is_weight));
             } else {
                 builder.push(
                     feature,
