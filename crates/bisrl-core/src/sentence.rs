@@ -86,6 +86,8 @@ pub struct Sentence {
     pub tokens: Vec<Token>,
     /// The dependency tree.
     pub dependencies: Option<DependencyTree>,
+    /// Whether the dependency tree comes from a parser, so that the labellers doubt it.
+    pub parsed: bool,
     /// The phrase-structure tree.
     pub constituents: Option<ConstituentTree>,
     /// The predicates with their arguments, in the order of the predicates.
