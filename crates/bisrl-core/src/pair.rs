@@ -1,4 +1,4 @@
-use crate::{Alignment, Error, Sentence, Span};
+use crate::{Alignment, Error, Sentence, Span, Verdict};
 
 /// Two corresponding arguments, by their places in their frames.
 #[derive(Debug, Clone, PartialEq)]
@@ -12,12 +12,14 @@ pub struct ArgumentLink {
     pub overlap: f32,
     /// Whether their two roles go together.
     pub consistent: bool,
+    /// How alike the two are in meaning, whatever their roles and places, from 0 to 1.
+    pub similarity: f32,
 }
 
 impl ArgumentLink {
-    /// The link between these two arguments.
+    /// The link between these two arguments, with a similarity of 1.
     pub fn new(source: usize, target: usize, overlap: f32, consistent: bool) -> Self {
-        Self { source, target, overlap, consistent }
+        Self { source, target, overlap, consistent, similarity: 1.0 }
     }
 }
 
@@ -31,14 +33,16 @@ pub struct Link {
     pub target: usize,
     /// Whether the two frames were proved the best under their scores.
     pub optimal: bool,
+    /// How alike the two predicates are in meaning, from 0 to 1.
+    pub similarity: f32,
     /// The arguments that correspond.
     pub arguments: Vec<ArgumentLink>,
 }
 
 impl Link {
-    /// The link between these two frames.
+    /// The link between these two frames, with a similarity of 1.
     pub fn new(source: usize, target: usize, optimal: bool, arguments: Vec<ArgumentLink>) -> Self {
-        Self { source, target, optimal, arguments }
+        Self { source, target, optimal, similarity: 1.0, arguments }
     }
 }
 
@@ -75,12 +79,14 @@ pub struct Pair {
     pub alignment: Option<Alignment>,
     /// The frames that correspond.
     pub links: Vec<Link>,
+    /// The score and the findings, once the translation has been checked.
+    pub verdict: Option<Verdict>,
 }
 
 impl Pair {
     /// A pair that is not aligned yet.
     pub fn new(id: impl Into<String>, source: Sentence, target: Option<Sentence>) -> Self {
-        Self { id: id.into(), source, target, alignment: None, links: Vec::new() }
+        Self { id: id.into(), source, target, alignment: None, links: Vec::new(), verdict: None }
     }
 
     /// The source, then the target if there is one.
@@ -93,10 +99,12 @@ impl Pair {
         std::iter::once(&mut self.source).chain(&mut self.target)
     }
 
-    /// The same pair with its sides exchanged. One side alone stays as it is.
+    /// The same pair with its sides exchanged, and so without a verdict. One side alone stays as
+    /// it is.
     pub fn swapped(mut self) -> Self {
         let Some(target) = &mut self.target else { return self };
         std::mem::swap(&mut self.source, target);
+        self.verdict = None;
         self.alignment = self.alignment.as_ref().map(Alignment::swapped);
         for link in &mut self.links {
             std::mem::swap(&mut link.source, &mut link.target);

@@ -4,6 +4,7 @@ mod chinese;
 mod conventions;
 mod english;
 mod glosses;
+mod negation;
 mod spelling;
 
 use crate::Sentence;
@@ -30,6 +31,7 @@ pub struct Profile {
     /// The side from which a category without a rule takes its head.
     head_side: Side,
     spelling: Spelling,
+    negation: negation::Negation,
     gloss_rules: &'static [glosses::GlossRule],
     /// Rewrites one word of a tree to the convention that the language's models follow.
     convention: Option<fn(&mut [Word], usize)>,
@@ -65,6 +67,7 @@ const UNIVERSAL: Profile = Profile {
     head_rules: &[],
     head_side: Side::Left,
     spelling: spelling::UNIVERSAL,
+    negation: negation::UNIVERSAL,
     gloss_rules: &[],
     convention: None,
 };

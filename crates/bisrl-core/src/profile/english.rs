@@ -21,6 +21,7 @@ pub(super) const SPELLING: Spelling = Spelling {
 pub(super) const PROFILE: Profile = Profile {
     code: "en",
     spelling: SPELLING,
+    negation: super::negation::ENGLISH,
     gloss_rules: super::glosses::ENGLISH,
     convention: Some(super::conventions::english),
     head_rules: &[

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use bisrl_core::{Alignment, ArgumentLink, Link, Pair, Sentence};
+use bisrl_core::{
+    Alignment, ArgumentLink, Finding, FindingKind, Link, Pair, Sentence, Span, Verdict,
+};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -18,6 +20,7 @@ struct FrameLink {
     target: usize,
     #[serde(default)]
     optimal: bool,
+    similarity: Option<f32>,
     #[serde(default)]
     arguments: Vec<PartnerLink>,
 }
@@ -28,6 +31,22 @@ struct PartnerLink {
     target: usize,
     overlap: Option<f32>,
     consistent: Option<bool>,
+    similarity: Option<f32>,
+}
+
+#[derive(Deserialize)]
+struct Found {
+    kind: String,
+    probability: f32,
+    source: Option<Words>,
+    target: Option<Words>,
+    message: String,
+}
+
+#[derive(Deserialize)]
+struct Words {
+    start: usize,
+    end: usize,
 }
 
 /// Reads one line of JSON Lines: a raw pair, a record or scored candidates. `langs` are the
@@ -60,6 +79,14 @@ pub(crate) fn parse(line: &str, langs: &[&str], keys: &[String]) -> Result<Pair,
     if let (Some(links), Some(target)) = (object.get("links"), &pair.target) {
         let links = decode::<Vec<FrameLink>>("links", links.get())?.into_iter();
         pair.links = links.map(|l| link(l, &pair.source, target)).collect::<Result<_, _>>()?;
+    }
+    // A raw pair may have a `score` of its own, but no links.
+    if let [Some(score), Some(findings), Some(_)] =
+        ["score", "findings", "links"].map(|key| object.get(key))
+    {
+        let findings = decode::<Vec<Found>>("findings", findings.get())?.into_iter();
+        let findings = findings.map(|found| finding(found, &pair)).collect::<Result<_, _>>()?;
+        pair.verdict = Some(Verdict::new(decode("score", score.get())?, findings));
     }
     if pair.sides().all(|side| !side.is_empty() || side.text.trim().is_empty()) {
         pair.validate()?;
@@ -121,7 +148,26 @@ fn link(link: FrameLink, source: &Sentence, target: &Sentence) -> Result<Link, C
         return Err("a link names an argument that is not there".into());
     }
     let arguments = link.arguments.iter().map(|a| {
-        ArgumentLink::new(a.source, a.target, a.overlap.unwrap_or(1.0), a.consistent != Some(false))
+        let (overlap, consistent) = (a.overlap.unwrap_or(1.0), a.consistent != Some(false));
+        let mut partners = ArgumentLink::new(a.source, a.target, overlap, consistent);
+        partners.similarity = a.similarity.unwrap_or(overlap);
+        partners
     });
-    Ok(Link::new(link.source, link.target, link.optimal, arguments.collect()))
+    let mut frames = Link::new(link.source, link.target, link.optimal, arguments.collect());
+    frames.similarity = link.similarity.unwrap_or(1.0);
+    Ok(frames)
+}
+
+fn finding(found: Found, pair: &Pair) -> Result<Finding, Cause> {
+    let kind = FindingKind::from_name(&found.kind)
+        .ok_or_else(|| format!("{} is no kind of finding", quote(&found.kind)))?;
+    let spans = [found.source, found.target].map(|words| words.map(|w| Span::new(w.start, w.end)));
+    let lengths = [pair.source.len(), pair.target.as_ref().map_or(0, Sentence::len)];
+    let outside = |(span, words): (&Option<Span>, usize)| {
+        span.is_some_and(|span| span.is_empty() || span.end > words)
+    };
+    if spans.iter().zip(lengths).any(outside) {
+        return Err("a finding names words that are not there".into());
+    }
+    Ok(Finding::new(kind, found.probability, spans, found.message))
 }

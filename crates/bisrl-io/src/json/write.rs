@@ -1,6 +1,6 @@
 //! Writes JSON Lines.
 
-use bisrl_core::{Argument, Candidate, Link, Pair, Sentence, Span, Token};
+use bisrl_core::{Argument, Candidate, Finding, Link, Pair, Sentence, Span, Token};
 use serde::Serialize;
 
 use crate::trees::brackets;
@@ -63,6 +63,7 @@ impl Json<'_> {
         let text = Text::new(sentence);
         self.words(sentence).list(",\"frames\":", &sentence.frames, |json, frame| {
             json.put("{\"predicate\":", frame.predicate).put(",\"roleset\":", &frame.roleset);
+            json.put(",\"negated\":", sentence.is_negated(frame));
             json.list(",\"arguments\":", &frame.arguments, |json, a| json.argument(a, &text));
             json.raw("}");
         });
@@ -134,13 +135,32 @@ impl Json<'_> {
 
     fn link(&mut self, link: &Link) {
         self.put("{\"source\":", link.source).put(",\"target\":", link.target);
-        self.put(",\"optimal\":", link.optimal);
+        self.put(",\"optimal\":", link.optimal).put(",\"similarity\":", rounded(link.similarity));
         self.list(",\"arguments\":", &link.arguments, |json, link| {
             json.put("{\"source\":", link.source).put(",\"target\":", link.target);
             json.put(",\"overlap\":", rounded(link.overlap));
+            json.put(",\"similarity\":", rounded(link.similarity));
             json.put(",\"consistent\":", link.consistent).raw("}");
         });
         self.raw("}");
+    }
+
+    fn finding(&mut self, finding: &Finding, pair: &Pair) {
+        self.put("{\"kind\":", finding.kind.name());
+        self.put(",\"probability\":", rounded(finding.probability));
+        let sides = [
+            (",\"source\":", finding.source.zip(Some(&pair.source))),
+            (",\"target\":", finding.target.zip(pair.target.as_ref())),
+        ];
+        for (key, words) in sides {
+            let Some((span, sentence)) = words else {
+                self.raw(key).raw("null");
+                continue;
+            };
+            self.raw(key).put("{\"start\":", span.start).put(",\"end\":", span.end);
+            self.put(",\"text\":", sentence.text_of(span)).raw("}");
+        }
+        self.put(",\"message\":", &finding.message).raw("}");
     }
 }
 
@@ -181,6 +201,10 @@ pub fn render_json(pair: &Pair, out: &mut Vec<u8>) {
     json.pair(pair, Json::side);
     if pair.target.is_some() {
         json.list(",\"links\":", &pair.links, Json::link);
+    }
+    if let Some(verdict) = &pair.verdict {
+        json.put(",\"score\":", rounded(verdict.score));
+        json.list(",\"findings\":", &verdict.findings, |json, one| json.finding(one, pair));
     }
     json.raw("}\n");
 }

@@ -132,6 +132,15 @@ fn records_and_scores_come_back_exactly() {
                 (0.25, true, Some("A2".into()));
             labelled.target = Some(labelled.source.clone());
             labelled.links.push(Link::new(0, 0, true, vec![ArgumentLink::new(0, 0, 0.5, false)]));
+            (labelled.links[0].similarity, labelled.links[0].arguments[0].similarity) = (0.5, 0.25);
+            let spans = [Some(Span::word(0)), None];
+            let finding = bisrl_core::Finding::new(
+                bisrl_core::FindingKind::Omission,
+                0.75,
+                spans,
+                "\"lost\"",
+            );
+            labelled.verdict = Some(bisrl_core::Verdict::new(0.125, vec![finding]));
         }
         assert_eq!(round_trip(&labelled, OutputFormat::Jsonl), labelled);
         for side in pair.sides_mut() {
