@@ -6,6 +6,8 @@ use crate::{Role, Span};
 pub struct Argument {
     /// The role.
     pub role: Role,
+    /// What the role means in its roleset, such as `buyer`, where the model describes rolesets.
+    pub meaning: Option<String>,
     /// The words.
     pub span: Span,
     /// The head word.
@@ -27,6 +29,7 @@ impl Argument {
         let role = role.into();
         Self {
             role,
+            meaning: None,
             span,
             head,
             probability: 1.0,

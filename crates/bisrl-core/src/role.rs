@@ -3,6 +3,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+use crate::RoleGuide;
+
 /// A semantic role, such as `A0`, `AM-TMP`, `C-A1` or `R-A0`. Roles are an open set, and cheap
 /// to clone.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -28,6 +30,18 @@ impl Role {
     #[inline]
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// The role's name without `C-` or `R-`.
+    #[inline]
+    pub fn base(&self) -> &str {
+        split_prefix(&self.0).1
+    }
+
+    /// What the role usually means, whatever the predicate, such as `agent` or `time`.
+    pub fn meaning(&self) -> Option<&'static str> {
+        let guide = RoleGuide::of(self.as_str()).or_else(|| RoleGuide::of(self.base()));
+        guide.map(|guide| guide.meaning)
     }
 
     /// Whether this is a numbered argument, which a frame has at most once.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use bisrl_core::Rolesets;
+use bisrl_core::{Glossary, Rolesets};
 
 use crate::format::extension;
 use crate::input::decompress;
@@ -18,25 +18,66 @@ use crate::{Encoding, Error, Input};
 /// several, and under its aliases that are verbs.
 ///
 /// # Errors
-/// A file cannot be read, or is no frame file.
+/// A file cannot be read, or no roleset is found. A malformed file is an error if it is named alone;
+/// in a folder or an archive it is left out with a warning.
 pub fn read_frames(path: impl AsRef<Path>, encoding: Encoding) -> Result<Rolesets, Error> {
-    let (path, mut rolesets) = (path.as_ref(), Rolesets::default());
+    let mut rolesets = Rolesets::default();
+    read(path.as_ref(), encoding, |roleset| roleset.index(&mut rolesets, is_verb))?;
+    Ok(rolesets)
+}
+
+/// [`read_frames`], with each roleset under its aliases that are nouns or adjectives too.
+///
+/// # Errors
+/// As for [`read_frames`].
+pub fn read_aliases(path: impl AsRef<Path>, encoding: Encoding) -> Result<Rolesets, Error> {
+    let mut rolesets = Rolesets::default();
+    let wanted = |pos: &str| matches!(pos, "v" | "n" | "j");
+    read(path.as_ref(), encoding, |roleset| roleset.index(&mut rolesets, wanted))?;
+    Ok(rolesets)
+}
+
+/// Reads what the rolesets and their roles mean, from the same files as [`read_frames`].
+///
+/// # Errors
+/// As for [`read_frames`].
+pub fn read_glossary(path: impl AsRef<Path>, encoding: Encoding) -> Result<Glossary, Error> {
+    let mut glossary = Glossary::default();
+    read(path.as_ref(), encoding, |roleset| roleset.describe(&mut glossary))?;
+    Ok(glossary)
+}
+
+fn read(path: &Path, encoding: Encoding, mut visit: impl FnMut(Roleset)) -> Result<(), Error> {
+    let mut found = false;
+    let mut read_file = |input: Input| {
+        input.rolesets(|roleset| {
+            found = true;
+            visit(roleset);
+        })
+    };
     if path.is_dir() {
         let files = path.read_dir().and_then(|files| files.map(|file| Ok(file?.path())).collect());
         let mut files: Vec<_> = files.map_err(|error| Error::io(path, error))?;
         files.sort();
         for file in files.iter().filter(|file| is_frame_file(file)) {
-            Input::open(file, encoding)?.frames(&mut rolesets)?;
+            skip_if_faulty(read_file(Input::open(file, encoding)?));
         }
     } else if matches!(&*extension(path), "tar" | "tgz") {
-        read_archive(path, encoding, &mut rolesets).map_err(|error| Error::io(path, error))??;
+        read_archive(path, encoding, read_file).map_err(|error| Error::io(path, error))?;
     } else {
-        Input::open(path, encoding)?.frames(&mut rolesets)?;
+        read_file(Input::open(path, encoding)?)?;
     }
-    if rolesets.is_empty() {
+    if !found {
         return Err(Error::new(&path.to_string_lossy(), None, "no roleset was found"));
     }
-    Ok(rolesets)
+    Ok(())
+}
+
+/// PropBank's own collection has a few malformed files, which must not cost the thousands of others.
+fn skip_if_faulty(outcome: Result<(), Error>) {
+    if let Err(error) = outcome {
+        tracing::warn!("{error}; the file is left out");
+    }
 }
 
 /// Hidden files are left out: archives made on macOS have one beside each file.
@@ -48,8 +89,8 @@ fn is_frame_file(path: &Path) -> bool {
 fn read_archive(
     path: &Path,
     encoding: Encoding,
-    rolesets: &mut Rolesets,
-) -> io::Result<Result<(), Error>> {
+    mut read_file: impl FnMut(Input) -> Result<(), Error>,
+) -> io::Result<()> {
     for entry in tar::Archive::new(decompress(File::open(path)?)?).entries()? {
         let entry = entry?;
         let name = path.join(entry.path()?);
@@ -57,12 +98,10 @@ fn read_archive(
             let mut bytes = Vec::new();
             entry.take(2 * RECORD_BYTES as u64).read_to_end(&mut bytes)?;
             let input = Input::new(&name.to_string_lossy(), Cursor::new(bytes), encoding);
-            if let Err(error) = input.and_then(|input| input.frames(rolesets)) {
-                return Ok(Err(error));
-            }
+            skip_if_faulty(input.and_then(&mut read_file));
         }
     }
-    Ok(Ok(()))
+    Ok(())
 }
 
 impl Input {
@@ -71,47 +110,95 @@ impl Input {
     /// # Errors
     /// The XML is malformed.
     pub fn frames(self, rolesets: &mut Rolesets) -> Result<(), Error> {
+        self.rolesets(|roleset| roleset.index(rolesets, is_verb))
+    }
+
+    fn rolesets(self, mut visit: impl FnMut(Roleset)) -> Result<(), Error> {
         if let Some(root) = Xml::new(self).next_element(None)? {
-            english(&root, rolesets);
-            chinese(&root, rolesets);
+            english(&root, &mut visit);
+            chinese(&root, &mut visit);
         }
         Ok(())
     }
 }
 
-/// Each role that has a number, with its function tag: `0-PAG`.
-fn numbered<'a>(roles: impl Iterator<Item = &'a Element>, number: &str) -> Vec<String> {
-    let roles = roles.filter(|role| matches!(role.attribute(number).as_bytes(), [b'0'..=b'9']));
-    let name = |role: &Element| match role.attribute("f") {
-        "" => role.attribute(number).to_owned(),
-        tag => format!("{}-{}", role.attribute(number), tag.to_uppercase().replace(' ', "")),
-    };
-    roles.map(name).collect()
+/// A roleset of either PropBank.
+struct Roleset<'a> {
+    name: String,
+    definition: &'a str,
+    lemmas: Vec<&'a str>,
+    aliases: Vec<&'a Element>,
+    /// Each role's number or `M`, its function tag and its description.
+    roles: Vec<[&'a str; 3]>,
 }
 
-fn english(root: &Element, rolesets: &mut Rolesets) {
+fn is_verb(pos: &str) -> bool {
+    pos == "v"
+}
+
+fn is_number(number: &str) -> bool {
+    matches!(number.as_bytes(), [b'0'..=b'9'])
+}
+
+impl Roleset<'_> {
+    /// Lists the numbered roles under each lemma, and under each alias of a wanted part of speech.
+    fn index(&self, rolesets: &mut Rolesets, wanted: fn(&str) -> bool) {
+        let name = |&[number, tag, _]: &[&str; 3]| match tag {
+            "" => number.to_owned(),
+            tag => format!("{number}-{}", tag.to_uppercase().replace(' ', "")),
+        };
+        let roles: Vec<_> = self.roles.iter().filter(|role| is_number(role[0])).map(name).collect();
+        let aliases = self.aliases.iter().filter(|alias| wanted(alias.attribute("pos")));
+        let lemmas = self.lemmas.iter().map(|&lemma| lemma.to_owned());
+        for lemma in aliases.map(|alias| alias.text()).chain(lemmas).filter(|l| !l.is_empty()) {
+            rolesets.insert(&lemma, &self.name, &roles);
+        }
+    }
+
+    fn describe(&self, glossary: &mut Glossary) {
+        let roles = self.roles.iter().map(|&[number, tag, description]| match number {
+            "m" | "M" => (format!("AM-{}", tag.to_uppercase()), description),
+            _ => (format!("A{}", number.to_uppercase()), description),
+        });
+        glossary.insert(&self.name, self.definition, roles);
+    }
+}
+
+fn english(root: &Element, visit: &mut impl FnMut(Roleset)) {
     for predicate in root.children("predicate") {
         for roleset in predicate.children("roleset").filter(|set| !set.attribute("id").is_empty()) {
             let id = roleset.attribute("id");
-            let roles =
-                numbered(roleset.children("roles").flat_map(|roles| roles.children("role")), "n");
-            let aliases = roleset.children("aliases").flat_map(|aliases| aliases.children("alias"));
-            let verbs = aliases.filter(|alias| alias.attribute("pos") == "v").map(Element::text);
             let own = id.rsplit_once('.').map_or(id, |(lemma, _)| lemma);
-            let head = own.split('_').next().unwrap_or(own);
-            let lemmas = verbs.chain([own, head, predicate.attribute("lemma")].map(String::from));
-            for lemma in lemmas.filter(|lemma| !lemma.is_empty()) {
-                rolesets.insert(&lemma, id, &roles);
-            }
+            let all = |list, item| roleset.children(list).flat_map(move |list| list.children(item));
+            visit(Roleset {
+                name: id.to_owned(),
+                definition: roleset.attribute("name"),
+                lemmas: vec![
+                    own,
+                    own.split('_').next().unwrap_or(own),
+                    predicate.attribute("lemma"),
+                ],
+                aliases: all("aliases", "alias").collect(),
+                roles: attributes(all("roles", "role"), ["n", "f", "descr"]),
+            });
         }
     }
 }
 
-fn chinese(root: &Element, rolesets: &mut Rolesets) {
+fn chinese(root: &Element, visit: &mut impl FnMut(Roleset)) {
     let Some(lemma) = root.children("id").next().map(Element::text) else { return };
     for frameset in root.children("frameset") {
         let sense = frameset.attribute("id").trim_start_matches('f');
-        let roles = numbered(frameset.children("role"), "argnum");
-        rolesets.insert(&lemma, &format!("{lemma}.{sense:0>2}"), &roles);
+        visit(Roleset {
+            name: format!("{lemma}.{sense:0>2}"),
+            definition: frameset.attribute("edef"),
+            lemmas: vec![&lemma],
+            aliases: Vec::new(),
+            roles: attributes(frameset.children("role"), ["argnum", "f", "argrole"]),
+        });
     }
+}
+
+fn attributes<'a>(roles: impl Iterator<Item = &'a Element>, names: [&str; 3]) -> Vec<[&'a str; 3]> {
+    roles.map(|role| names.map(|name| role.attribute(name))).collect()
 }

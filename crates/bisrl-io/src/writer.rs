@@ -22,8 +22,10 @@ pub struct Writer {
     pub color: bool,
     /// The terminal's width in columns, for `text` output.
     pub width: Option<usize>,
+    /// Whether `text` and `csv` show the findings of checked pairs, in place of their frames.
+    pub findings: bool,
     pub(crate) format: Format,
-    sides: usize,
+    pub(crate) sides: usize,
     /// The columns that each side's input declares.
     declared: [Columns; 2],
     /// Whether each side's input opens its own CoNLL-2012 documents.
@@ -34,7 +36,8 @@ impl Writer {
     /// A writer of records with one side or two.
     pub fn new(format: Format, sides: usize) -> Self {
         let (declared, documents) = Default::default();
-        Self { color: false, width: None, format, sides: sides.clamp(1, 2), declared, documents }
+        let sides = sides.clamp(1, 2);
+        Self { color: false, width: None, findings: false, format, sides, declared, documents }
     }
 
     /// A writer of this reader's records, which keeps any columns of their own.
@@ -60,7 +63,7 @@ impl Writer {
         for (side, out) in out.iter_mut().enumerate().take(self.files()) {
             match self.format {
                 Format::Html => view::html::header(out),
-                Format::Csv => out.extend_from_slice(csv_out::HEADER.as_bytes()),
+                Format::Csv => csv_out::header(self.findings, out),
                 Format::Conll2012 if !self.documents[side] => {
                     out.extend_from_slice(spans_out::BEGIN.as_bytes())
                 }
@@ -74,11 +77,15 @@ impl Writer {
     pub fn record(&self, record: &Record, out: &mut Buffers) {
         let (pair, [first, _]) = (&record.pair, &mut *out);
         match self.format {
+            Format::Text if self.findings => {
+                view::text::doubtful(pair, self.color, self.width, first)
+            }
             Format::Text => view::text::record(pair, self.color, self.width, first),
             Format::Html => view::html::record(pair, first),
             Format::Jsonl => render_json(pair, first),
             Format::Scores => render_scores(pair, first),
-            Format::Csv => csv_out::record(pair, first),
+            Format::Csv if self.findings => csv_out::findings(pair, first),
+            Format::Csv => csv_out::arguments(pair, first),
             Format::Pharaoh => alignments::render_pharaoh(pair.alignment.as_ref(), first),
             Format::Tsv => {
                 pair.sides()
@@ -104,7 +111,7 @@ impl Writer {
             Format::Text => view::text::failure(id, message, self.color, first),
             Format::Html => view::html::failure(id, message, first),
             Format::Jsonl | Format::Scores => render_failure(id, message, first),
-            Format::Csv => csv_out::failure(id, message, first),
+            Format::Csv => csv_out::failure(id, message, self.findings, first),
             Format::Pharaoh => first.push(b'\n'),
             Format::Tsv => first.extend_from_slice(if self.sides == 2 { b"\t\n" } else { b"\n" }),
             _ => {

@@ -1,9 +1,11 @@
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 import bisrl
 
@@ -59,3 +61,39 @@ def own_model(cli, fixtures, tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "small.bisrl"
     cli("train", "--langs=en", fixtures / "pairs.en.conllu", "--base=default", "-o", path)
     return path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    assert program, "these tests need chromium on the PATH, or its path in CHROMIUM"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def page(browser):
+    """A tab in which no script may fail, open a dialog or fetch anything."""
+    page = browser.new_page(viewport={"width": 1000, "height": 700}, has_touch=True)
+    faults = []
+    for event in "pageerror", "dialog", "console":
+        page.on(event, lambda fault: faults.append(fault))
+    page.on("request", lambda request: request.is_navigation_request() or faults.append(request))
+    yield page
+    page.close()
+    assert faults == []
+
+
+@pytest.fixture
+def show(page, cli, tmp_path):
+    """Opens records as a page, and gives its address."""
+
+    def show(*records, cut=None):
+        lines = "".join(json.dumps(record) + "\n" for record in records)
+        status = int(any("error" in record for record in records))
+        html = cli("convert", "-", "--from=jsonl", "--to=html", input=lines, status=status)
+        (tmp_path / "page.html").write_text(html[:cut], "utf-8")
+        page.goto((tmp_path / "page.html").as_uri())
+        return page.url
+
+    return show

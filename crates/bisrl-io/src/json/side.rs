@@ -49,6 +49,7 @@ struct Predicate {
 #[derive(Deserialize)]
 struct Labelled {
     role: Role,
+    meaning: Option<String>,
     start: usize,
     end: usize,
     head: Option<usize>,
@@ -178,6 +179,7 @@ fn argument(given: Labelled, sentence: &Sentence) -> Argument {
     let head = given.head.unwrap_or_else(|| sentence.head_of(span));
     let mut argument = Argument::new(given.role, span, head);
     argument.probability = given.probability.unwrap_or(1.0);
+    argument.meaning = given.meaning;
     argument.projected = given.projected;
     argument.changed = given.changed;
     argument.changed_from = given.changed_from;

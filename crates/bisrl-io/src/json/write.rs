@@ -72,6 +72,7 @@ impl Json<'_> {
 
     fn argument(&mut self, argument: &Argument, text: &Text) {
         self.put("{\"role\":", argument.role.as_str())
+            .put(",\"meaning\":", &argument.meaning)
             .put(",\"start\":", argument.span.start)
             .put(",\"end\":", argument.span.end)
             .put(",\"head\":", argument.head)

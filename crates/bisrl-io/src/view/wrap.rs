@@ -1,5 +1,7 @@
 //! Fits text into a terminal's columns.
 
+use std::ops::Range;
+
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// The text without the characters that would move the cursor, recolour the terminal or reorder
@@ -14,12 +16,15 @@ pub(super) fn harmless(text: &str) -> String {
     text.chars().map(safe).collect()
 }
 
-/// Splits text into lines of at most `width` columns. Only one character can be wider.
-pub(super) fn wrap(text: &str, width: usize) -> Vec<&str> {
-    let (mut lines, mut rest) = (Vec::new(), text.trim_matches(' '));
+/// Splits text into lines of at most `width` columns, as ranges of its bytes. Only one character
+/// can be wider.
+pub(super) fn wrap(text: &str, width: usize) -> Vec<Range<usize>> {
+    let text = text.trim_end_matches(' ');
+    let (mut lines, mut rest) = (Vec::new(), text.trim_start_matches(' '));
     while !rest.is_empty() {
         let (line, after) = rest.split_at(line_end(rest, width));
-        lines.push(line.trim_end_matches(' '));
+        let start = text.len() - rest.len();
+        lines.push(start..start + line.trim_end_matches(' ').len());
         rest = after.trim_start_matches(' ');
     }
     lines
@@ -55,7 +60,9 @@ fn may_break(before: char, after: char) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    fn wrap(text: &str, width: usize) -> Vec<&str> {
+        super::wrap(text, width).into_iter().map(|line| &text[line]).collect()
+    }
 
     #[test]
     fn lines_break_between_words_and_characters() {

@@ -56,9 +56,9 @@ fn chunks_may_start_inside() {
 }
 
 const ENGLISH: &str = r#"<!DOCTYPE frameset SYSTEM "frameset.dtd"><frameset><predicate lemma="perk_up">
-<roleset id="perk_up.02"><aliases><alias pos="v">perq</alias><alias pos="n">perkiness</alias></aliases>
-<roles><role n="0" f="pag"/><role n="1"/><role n="M" f="loc"/></roles></roleset></predicate></frameset>"#;
-const CHINESE: &str = r#"<verb><id> 买 </id><frameset id="f1"><role argnum="0"/><role argnum="1"/></frameset></verb>"#;
+<roleset id="perk_up.02" name="cheer"><aliases><alias pos="v">perq</alias><alias pos="n">perkiness</alias></aliases>
+<roles><role n="0" f="pag" descr="Good News"/><role n="1"/><role n="M" f="loc" descr="venue"/></roles></roleset></predicate></frameset>"#;
+const CHINESE: &str = r#"<verb><id> 买 </id><frameset id="f1" edef="buy"><role argnum="0" argrole="buyer"/><role argnum="1"/></frameset></verb>"#;
 
 #[test]
 fn frames_come_from_files_folders_and_archives() {
@@ -68,7 +68,13 @@ fn frames_come_from_files_folders_and_archives() {
     }
     expected.insert("买", "买.01", &["0", "1"]);
     let folder = tempfile::tempdir().unwrap();
-    for (name, text) in [("perk.xml", ENGLISH), ("1-mai.xml", CHINESE), ("._perk.xml", "junk")] {
+    let broken = ENGLISH.replace("perk", "broken").replace("</roles>", "");
+    for (name, text) in [
+        ("perk.xml", ENGLISH),
+        ("1-mai.xml", CHINESE),
+        ("._perk.xml", "junk"),
+        ("broken.xml", &broken),
+    ] {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     let mut archive =
@@ -79,6 +85,13 @@ fn frames_come_from_files_folders_and_archives() {
     for path in [folder.path(), &packed] {
         assert_eq!(bisrl_io::read_frames(path, Encoding::default()).unwrap(), expected);
     }
-    let error = input("a.xml", ENGLISH.replace("</roles>", "")).frames(&mut expected).unwrap_err();
+    expected.insert("perkiness", "perk_up.02", &["0-PAG", "1"]);
+    assert_eq!(bisrl_io::read_aliases(&packed, Encoding::default()).unwrap(), expected);
+    let mut glossary = bisrl_core::Glossary::default();
+    glossary.insert("perk_up.02", "cheer", [("A0", "good news"), ("AM-LOC", "venue")]);
+    glossary.insert("买.01", "buy", [("A0", "buyer")]);
+    assert_eq!(bisrl_io::read_glossary(&packed, Encoding::default()).unwrap(), glossary);
+    let error =
+        bisrl_io::read_frames(folder.path().join("broken.xml"), Encoding::default()).unwrap_err();
     assert_eq!(error.line, Some(3));
 }

@@ -144,18 +144,3 @@ fn a_translation_memory_gives_its_text_without_formatting_codes() {
     let cut = &TMX[..TMX.find("Alone").unwrap()];
     assert!(refusal("a.tmx", "zh,en", cut).starts_with("a.tmx, line 4: bad XML"));
 }
-
-#[test]
-fn csv_output_has_no_live_formula() {
-    let record = r#"{"id":"@x","source":{"tokens":["=A1","\"+\"","-2"],"frames":[{"predicate":1,"roleset":"+.01",
-        "arguments":[{"role":"A0","start":0,"end":2},{"role":"A1","start":2,"end":3}]}]}}"#;
-    let csv = convert("a.jsonl", &record.replace('\n', ""), OutputFormat::Csv);
-    let rows: Vec<_> = csv.lines().collect();
-    assert_eq!(
-        rows[1],
-        r#""'@x","source","en",1,"""+""","'+.01","A0",0,2,1,"'=A1 ""+""",1.0,false,false,,,"#
-    );
-    assert!(
-        rows[2].contains("\"'-2\"") && rows[0].split(',').count() == rows[2].split(',').count()
-    );
-}

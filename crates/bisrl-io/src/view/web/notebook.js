@@ -1,4 +1,3 @@
-
 // Draws each waiting pair in a shadow tree, which hides its text form and keeps styles apart.
 for (const host of document.querySelectorAll("[data-bisrl]")) {
   if (host.shadowRoot) continue;
