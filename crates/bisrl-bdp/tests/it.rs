@@ -2,7 +2,9 @@
 
 use bisrl_bdp::{Clauses, Direction, Error, Options, Projection, Side, Which, project};
 use bisrl_core::{Alignment, Sentence, Span};
-use fastrand::Rng;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use test_support::for_all;
 
 fn sentence(lang: &str, text: &str) -> Sentence {
     let mut sentence = Sentence::from_tokens(lang, text.split(' '));
@@ -87,24 +89,24 @@ fn probability(phrase: Span) -> f32 {
     ((phrase.start + 2 * phrase.end) % 5) as f32 / 3.0
 }
 
-impl Case {
-    fn random(seed: u64) -> Self {
-        let mut rng = Rng::with_seed(seed);
-        let phrases = [(); 2].map(|()| {
-            let spans = (0..rng.usize(..16)).map(|_| {
-                let start = rng.usize(..N_WORDS);
-                Span::new(start, N_WORDS.min(start + rng.usize(1..6)))
-            });
-            spans.collect::<Vec<_>>()
-        });
-        let candidates =
-            [0, 1].map(|side| (0..phrases[side].len()).filter(|_| rng.u8(..4) == 0).collect());
-        let links = (0..rng.usize(..20)).map(|_| (rng.usize(..N_WORDS), rng.usize(..N_WORDS)));
-        use Direction::{Both, Off, ToSource, ToTarget};
-        let direction = [Both, Both, ToSource, ToTarget, Off][seed as usize % 5];
-        Self { phrases, candidates, alignment: Alignment::new(links), direction }
-    }
+fn cases() -> impl Strategy<Value = Case> {
+    use Direction::{Both, Off, ToSource, ToTarget};
+    let span =
+        (0..N_WORDS, 1..6usize).prop_map(|(start, n)| Span::new(start, N_WORDS.min(start + n)));
+    // Each phrase, and whether it is a candidate.
+    let side = vec((span, prop::bool::weighted(0.25)), 0..16);
+    let direction = prop::sample::select(vec![Both, Both, ToSource, ToTarget, Off]);
+    ([side.clone(), side], vec((0..N_WORDS, 0..N_WORDS), 0..20), direction).prop_map(
+        |(sides, links, direction)| Case {
+            phrases: sides.each_ref().map(|side| side.iter().map(|phrase| phrase.0).collect()),
+            candidates: sides.map(|side| (0..side.len()).filter(|&at| side[at].1).collect()),
+            alignment: Alignment::new(links),
+            direction,
+        },
+    )
+}
 
+impl Case {
     fn project(&self) -> Projection {
         let words = Sentence::from_tokens("en", ["word"; N_WORDS]);
         let [source, target] =
@@ -171,21 +173,21 @@ impl Case {
 #[test]
 fn ends_with_what_the_published_loop_finds() {
     let mut n_added = 0;
-    for case in (0..3000).map(Case::random) {
+    for_all(3000, cases(), |case| {
         let found = case.project();
         n_added += found.source.len() + found.target.len();
         for pair in &found.pairs {
             let (source, target) = (case.phrases[0][pair.source], case.phrases[1][pair.target]);
-            assert_eq!(pair.similarity, case.similarity(source, target), "{case:?}");
+            assert_eq!(pair.similarity, case.similarity(source, target));
         }
-        assert_eq!([found.source, found.target], case.added_as_published(), "{case:?}");
-    }
+        assert_eq!([found.source, found.target], case.added_as_published());
+    });
     assert!(n_added > 500, "{n_added}");
 }
 
 #[test]
 fn only_adds_and_changes_nothing_when_run_again() {
-    for mut case in (0..3000).map(Case::random) {
+    for_all(3000, cases(), |mut case| {
         let found = case.project();
         for (candidates, added) in case.candidates.iter_mut().zip([found.source, found.target]) {
             assert!(added.iter().all(|phrase| !candidates.contains(phrase)));
@@ -196,14 +198,15 @@ fn only_adds_and_changes_nothing_when_run_again() {
             found.pairs.iter().all(|p| source.contains(&p.source) && target.contains(&p.target))
         );
         let again = case.project();
-        assert!(again.source.is_empty() && again.target.is_empty(), "{case:?}");
-        assert_eq!(again.pairs, found.pairs, "{case:?}");
-    }
+        assert!(again.source.is_empty() && again.target.is_empty());
+        assert_eq!(again.pairs, found.pairs);
+    });
 }
 
 #[test]
 fn exchanging_the_sides_exchanges_the_result() {
-    for mut case in (0..3000).step_by(5).map(Case::random) {
+    for_all(600, cases(), |mut case| {
+        case.direction = Direction::Both;
         let forth = case.project();
         case.phrases.reverse();
         case.candidates.reverse();
@@ -211,5 +214,5 @@ fn exchanging_the_sides_exchanges_the_result() {
         let back = case.project();
         assert_eq!(forth.pairs.len(), back.pairs.len());
         assert_eq!((forth.source, forth.target), (back.target, back.source));
-    }
+    });
 }

@@ -1,6 +1,8 @@
 use bisrl_core::{Candidate, Correspondence, Frame, ScoredFrame};
 use bisrl_joint::{DecodedPair, Decoder, Objective, Solver};
-use fastrand::Rng;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use test_support::for_all;
 
 use crate::{candidate, decoder};
 
@@ -15,41 +17,48 @@ struct Case {
     pairs: Vec<Correspondence>,
 }
 
-impl Case {
-    /// Odd seeds give whole scores, so that ties are common. A candidate's head is its place.
-    fn random(seed: u64) -> Self {
-        let rng = &mut Rng::with_seed(seed);
-        let score = |rng: &mut Rng| match seed % 2 {
-            0 => rng.f32() * 5.0 - 2.0,
-            _ => f32::from(rng.i8(-1..=2)),
-        };
-        let frames = [3, 4].map(|predicate| {
-            let candidates = (0..rng.usize(..=4)).map(|place| {
-                let mut roles = ["A0", "A1", "AM-TMP", "C-A1", "C-AM-TMP", "C-V"];
-                rng.shuffle(&mut roles[..4 + 2 * usize::from(seed.is_multiple_of(3))]);
-                let scores: Vec<_> = (0..rng.usize(..=3)).map(|r| (roles[r], score(rng))).collect();
-                let start = rng.usize(..8);
-                let mut candidate = candidate(start, start + rng.usize(1..=2), &scores);
+/// A frame of up to four candidates with up to three roles each. A candidate's head is its place.
+fn frames(predicate: usize, score: BoxedStrategy<f32>) -> impl Strategy<Value = ScoredFrame> {
+    const ROLES: [&str; 6] = ["A0", "A1", "AM-TMP", "C-A1", "C-AM-TMP", "C-V"];
+    let roles = |n: usize| prop::sample::subsequence(&ROLES[..n], 0..=3).prop_shuffle();
+    let roles = prop_oneof![2 => roles(4), 1 => roles(6)];
+    let candidates = vec((0..8usize, 1..=2usize, roles, vec(score, 3)), 0..=4);
+    (candidates, prop::bool::weighted(0.125)).prop_map(move |(candidates, fixed)| {
+        let candidates =
+            candidates.into_iter().enumerate().map(|(place, (start, n, roles, scores))| {
+                let scores: Vec<_> = roles.into_iter().zip(scores).collect();
+                let mut candidate = candidate(start, start + n, &scores);
                 candidate.head = place;
                 candidate
             });
-            let mut frame = ScoredFrame::new(predicate, "go.01", candidates.collect());
-            frame.fixed = rng.u8(..8) == 0;
-            frame
-        });
-        let mut pairs = Vec::new();
-        for (i, source) in frames[0].candidates.iter().enumerate() {
-            for (j, target) in frames[1].candidates.iter().enumerate() {
-                let cells = 0..source.scores.len() * target.scores.len();
-                let mut pair = Correspondence::new(i, j, rng.f32());
-                pair.rewards = cells.clone().map(|_| score(rng)).collect();
-                pair.consistent = cells.map(|_| rng.u8(..3) > 0).collect();
-                pairs.extend((rng.u8(..5) < 2).then_some(pair));
-            }
-        }
-        Self { frames, pairs }
-    }
+        let mut frame = ScoredFrame::new(predicate, "go.01", candidates.collect());
+        frame.fixed = fixed;
+        frame
+    })
+}
 
+/// Half of the cases have whole scores, so that ties are common.
+fn cases() -> impl Strategy<Value = Case> {
+    let scored = |score: BoxedStrategy<f32>| {
+        // For any two candidates: their overlap, and a reward and a consistency for any two roles.
+        let pair = (0.0..1.0f32, vec((score.clone(), prop::bool::weighted(0.67)), 9));
+        (frames(3, score.clone()), frames(4, score), vec(prop::option::weighted(0.4, pair), 16))
+    };
+    let either =
+        prop_oneof![scored((-1..=2i8).prop_map(f32::from).boxed()), scored((-2.0..3.0f32).boxed())];
+    either.prop_map(|(source, target, pairs)| {
+        let pairs = pairs.into_iter().enumerate().filter_map(|(at, pair)| {
+            let ((overlap, cells), i, j) = (pair?, at / 4, at % 4);
+            let n = source.candidates.get(i)?.scores.len() * target.candidates.get(j)?.scores.len();
+            let mut pair = Correspondence::new(i, j, overlap);
+            (pair.rewards, pair.consistent) = cells.into_iter().take(n).unzip();
+            Some(pair)
+        });
+        Case { pairs: pairs.collect(), frames: [source, target] }
+    })
+}
+
+impl Case {
     fn swapped(&self) -> Self {
         let pairs = self.pairs.iter().rev().map(|pair| {
             let rows = self.frames[0].candidates[pair.source].scores.len();
@@ -160,8 +169,9 @@ fn close(a: f64, b: f64) -> bool {
 }
 
 /// Checks each result against enumeration, and counts those that have an optimum but no proof.
-fn count_unproved(objective: Objective, decoder: &mut Decoder, n_cases: u64) -> usize {
-    let unproved = (0..n_cases).map(Case::random).filter(|case| {
+fn count_unproved(objective: Objective, decoder: &mut Decoder, n_cases: u32) -> usize {
+    let mut unproved = 0;
+    for_all(n_cases, cases(), |case| {
         let decoded = case.decode(decoder);
         let (value, optimum) = (case.value(objective, &decoded), case.optimum(objective));
         if objective == Objective::Yang {
@@ -176,9 +186,9 @@ fn count_unproved(objective: Objective, decoder: &mut Decoder, n_cases: u64) -> 
                 "{case:?}"
             );
         }
-        optimum.is_some() && !decoded.optimal
+        unproved += usize::from(optimum.is_some() && !decoded.optimal);
     });
-    unproved.count()
+    unproved
 }
 
 #[test]
@@ -216,12 +226,12 @@ fn a_cap_on_work_leaves_the_frames_allowed() {
 fn lone_frames_equal_brute_force() {
     for objective in OBJECTIVES {
         let mut decoder = Decoder::new(bisrl_joint::Options::new(objective));
-        for frame in (0..1000).flat_map(|seed| Case::random(seed).frames) {
+        for_all(2000, cases(), |Case { frames: [frame, _], .. }| {
             let decoded = decoder.decode(&frame).unwrap();
             let value = frame_value(&frame, objective, &choice_of(&frame, &decoded.frame)).unwrap();
             let optimum = all_choices(&frame, objective).iter().map(|c| c.1).fold(0.0, f64::max);
             assert!(decoded.optimal && close(value, optimum) && close(decoded.objective, optimum));
-        }
+        });
     }
 }
 
@@ -229,10 +239,10 @@ fn lone_frames_equal_brute_force() {
 fn ties_break_the_same_way_whichever_side_is_the_source() {
     for objective in OBJECTIVES {
         let mut decoder = Decoder::new(bisrl_joint::Options::new(objective));
-        for case in (0..1000).map(Case::random) {
+        for_all(1000, cases(), |case| {
             let (forth, back) = (case.decode(&mut decoder), case.swapped().decode(&mut decoder));
             assert_eq!((forth.source, forth.target), (back.target, back.source), "{case:?}");
-        }
+        });
     }
 }
 
@@ -241,10 +251,10 @@ fn without_agreement_each_side_is_as_alone() {
     for objective in OBJECTIVES {
         let mut decoder = decoder(objective, Solver::Exact);
         decoder.options.agreement = 0.0;
-        for case in (0..300).map(Case::random) {
+        for_all(300, cases(), |case| {
             let pair = case.decode(&mut decoder);
             let alone = case.frames.each_ref().map(|frame| decoder.decode(frame).unwrap().frame);
             assert_eq!([pair.source, pair.target], alone);
-        }
+        });
     }
 }

@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use dd_core::{Factor, Graph, Literal, Variable};
-use fastrand::Rng;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
 
 /// A variable, and the value at which the literal holds.
 type Term = (usize, bool);
@@ -40,41 +42,62 @@ pub(crate) struct Spec {
     rules: Vec<Rule>,
 }
 
+/// The most variables and rules of a graph that is enumerated.
+const VARIABLES: usize = 10;
+const RULES: usize = VARIABLES + 3;
+
+/// Graphs that are small enough to enumerate, half of them with custom factors.
+pub(crate) fn small_specs(unit: f64) -> impl Strategy<Value = Spec> {
+    prop_oneof![specs(false, 2..=VARIABLES, unit), specs(true, 2..=VARIABLES, unit)]
+}
+
+/// A third of the graphs have whole multiples of `unit` as scores, so that ties are common.
+pub(crate) fn specs(
+    with_tables: bool,
+    n: RangeInclusive<usize>,
+    unit: f64,
+) -> impl Strategy<Value = Spec> {
+    let score = || -2.0..3.0f64;
+    let picks = vec((any::<Index>(), prop::bool::weighted(0.75)), 2..=4);
+    let rows = vec(prop::option::weighted(0.75, score()), if with_tables { 16 } else { 0 });
+    let rule = (0..if with_tables { 24usize } else { 18 }, picks, score(), rows);
+    let rules = vec(rule, 0..=n.end() + 3);
+    (prop::bool::weighted(1.0 / 3.0), vec(score(), n), rules).prop_map(
+        move |(ties, scores, rules)| {
+            let scaled = |score: f64| unit * if ties { (0.8 * score + 0.6).floor() } else { score };
+            let rules =
+                rules.into_iter().take(scores.len() + 3).map(|(kind, picks, score, rows)| {
+                    let mut unused: Vec<_> = (0..scores.len()).collect();
+                    let picks = picks.into_iter().take(scores.len());
+                    let terms: Vec<Term> = picks
+                        .map(|(pick, value)| (unused.remove(pick.index(unused.len())), value))
+                        .collect();
+                    match kind {
+                        0..6 => Rule::AtMostOne(terms),
+                        6..8 => Rule::OneOf(terms[kind - 6..].to_vec()),
+                        8..10 => Rule::AtLeastOne(terms),
+                        10..12 => Rule::Implication(terms[0], terms[1]),
+                        12..18 => Rule::Pair(terms[0], terms[1], scaled(score) - 0.5 * unit),
+                        _ => {
+                            let rows = rows[..1 << terms.len()].iter().map(|row| row.map(scaled));
+                            Rule::Custom(
+                                terms.iter().map(|term| term.0).collect(),
+                                Table(rows.collect()),
+                            )
+                        }
+                    }
+                });
+            Spec { rules: rules.collect(), scores: scores.iter().copied().map(scaled).collect() }
+        },
+    )
+}
+
+/// Orders in which to add a small graph's variables or rules.
+pub(crate) fn orders() -> impl Strategy<Value = Vec<usize>> {
+    Just((0..RULES).collect::<Vec<_>>()).prop_shuffle()
+}
+
 impl Spec {
-    /// A graph that is small enough to enumerate.
-    pub(crate) fn random(seed: u64, with_tables: bool) -> Self {
-        Self::sized(seed, with_tables, 2..=10, 1.0)
-    }
-
-    /// A third of the seeds give whole multiples of `unit` as scores, so that ties are common.
-    pub(crate) fn sized(seed: u64, with_tables: bool, n: RangeInclusive<usize>, unit: f64) -> Self {
-        let rng = &mut Rng::with_seed(seed);
-        let score = |rng: &mut Rng| match seed % 3 {
-            0 => unit * f64::from(rng.i32(-1..=2)),
-            _ => unit * (rng.f64() * 5.0 - 2.0),
-        };
-        let n = rng.usize(n);
-        let rules = (0..rng.usize(0..=n + 3)).map(|_| {
-            let mut variables: Vec<_> = (0..n).collect();
-            rng.shuffle(&mut variables);
-            variables.truncate(rng.usize(2..=4));
-            let terms: Vec<_> = variables.iter().map(|&v| (v, rng.u8(..4) > 0)).collect();
-            match rng.u8(..if with_tables { 12 } else { 9 }) {
-                0 => Rule::OneOf(terms[rng.usize(..2)..].to_vec()),
-                1..=3 => Rule::AtMostOne(terms),
-                4 => Rule::AtLeastOne(terms),
-                5 => Rule::Implication(terms[0], terms[1]),
-                6..=8 => Rule::Pair(terms[0], terms[1], score(rng) - 0.5 * unit),
-                _ => {
-                    let rows = (0..1 << terms.len()).map(|_| (rng.u8(..4) > 0).then(|| score(rng)));
-                    Rule::Custom(variables, Table(rows.collect()))
-                }
-            }
-        });
-        let rules = rules.collect();
-        Self { scores: (0..n).map(|_| score(rng)).collect(), rules }
-    }
-
     pub(crate) fn value(&self, assignment: &[bool]) -> Option<f64> {
         let holds = |&(variable, value): &Term| assignment[variable] == value;
         let count = |terms: &[Term]| terms.iter().filter(|term| holds(term)).count();
@@ -109,13 +132,9 @@ impl Spec {
     }
 
     /// The same graph with its variables and factors in another order.
-    pub(crate) fn shuffled_graph(&self, seed: u64) -> Graph<&Table> {
-        let mut rng = Rng::with_seed(seed);
-        let mut order: Vec<_> = (0..self.scores.len()).collect();
-        let mut rules: Vec<_> = self.rules.iter().collect();
-        rng.shuffle(&mut order);
-        rng.shuffle(&mut rules);
-        self.build(order, rules, Some)
+    pub(crate) fn shuffled_graph(&self, variables: &[usize], rules: &[usize]) -> Graph<&Table> {
+        let variables = variables.iter().copied().filter(|&v| v < self.scores.len());
+        self.build(variables, rules.iter().filter_map(|&rule| self.rules.get(rule)), Some)
     }
 
     fn build<'a, F>(
