@@ -9,7 +9,8 @@ use bisrl::{Labeler, Model, Options, Pair, Predicates, System, Use, View};
 use bisrl_eval::{Metrics, Report, Tally};
 use rayon::prelude::*;
 
-use crate::data::{Data, alone};
+use crate::data::alone;
+use crate::fetch::OpenData;
 
 /// A figure may fall this far below its recorded value before `--check` fails.
 const TOLERANCE: f64 = 0.05;
@@ -17,7 +18,7 @@ const TOLERANCE: f64 = 0.05;
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    data: Data,
+    open: OpenData,
     /// The model to measure
     #[arg(long, value_name = "FILE", default_value_os_t = crate::embedded_model())]
     model: PathBuf,
@@ -154,15 +155,31 @@ fn accurate(_: Labeler) -> Result<Labeler> {
 }
 
 fn measure(arguments: &Arguments) -> Result<Vec<(String, f64)>> {
-    let Arguments { data, split, .. } = arguments;
-    let model = Arc::new(Model::open(&arguments.model)?);
-    let (links, aligned) = (data.links(split)?, data.aligned_pud(split, "gdfa")?);
-    let sets = [
-        ("pud", data.pud(split)?, PUD),
-        ("gsd", alone(data.treebank("zh", split)?), TREEBANK),
-        ("ewt", alone(data.treebank("en", split)?), TREEBANK),
-        ("ewt phrase structure", alone(data.constituents(split)?), CONSTITUENTS),
-    ];
+    let Arguments { open, split, .. } = arguments;
+    open.complete();
+    let (data, model) = (&open.data, Arc::new(Model::open(&arguments.model)?));
+    let has = |corpus| {
+        if !data.has(corpus) {
+            tracing::warn!(
+                "{} has no {corpus}, so its figures are left out",
+                data.folder.display()
+            );
+        }
+        data.has(corpus)
+    };
+    let (mut sets, mut links, mut aligned) = (Vec::new(), BTreeMap::new(), Vec::new());
+    if has("pud") {
+        (links, aligned) = (data.links(split)?, data.aligned_pud(split, "gdfa")?);
+        sets.push(("pud", data.pud(split)?, PUD));
+    }
+    if has("gsd") {
+        sets.push(("gsd", alone(data.treebank("zh", split)?), TREEBANK));
+    }
+    if has("ewt") {
+        sets.push(("ewt", alone(data.treebank("en", split)?), TREEBANK));
+        sets.push(("ewt phrase structure", alone(data.constituents(split)?), CONSTITUENTS));
+    }
+    ensure!(!sets.is_empty(), "there is no corpus to measure on; see `cargo xtask fetch-data`");
     let mut figures = Vec::new();
     for (set, gold, runs) in &sets {
         let links = (*set == "pud").then_some(&links);

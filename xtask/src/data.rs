@@ -13,11 +13,27 @@ pub(crate) const LANGS: [&str; 2] = ["zh", "en"];
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct Data {
     /// The folder of open data
-    #[arg(long = "data", value_name = "DIR", default_value_os_t = crate::in_repository("../shared/data"))]
+    #[arg(long = "data", value_name = "DIR", default_value_os_t = default_folder())]
     pub(crate) folder: PathBuf,
 }
 
+/// Where `fetch-data` keeps what it builds.
+pub(crate) fn cache() -> PathBuf {
+    crate::in_repository("target/data")
+}
+
+fn default_folder() -> PathBuf {
+    Some(crate::in_repository("../shared/data"))
+        .filter(|folder| folder.is_dir())
+        .unwrap_or_else(cache)
+}
+
 impl Data {
+    /// Whether a corpus, such as `pud`, is there.
+    pub(crate) fn has(&self, corpus: &str) -> bool {
+        self.path(corpus).is_dir()
+    }
+
     pub(crate) fn path(&self, file: &str) -> PathBuf {
         self.folder.join(file)
     }

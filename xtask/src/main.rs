@@ -3,6 +3,7 @@
 mod accuracy;
 mod bench;
 mod data;
+mod fetch;
 mod markdown;
 mod reproduce;
 mod train_default;
@@ -14,6 +15,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "cargo xtask", about = "The project's chores")]
 enum Task {
+    /// Build the labelled corpora from their public repositories and our stand-off labels
+    FetchData(fetch::OpenData),
     /// Rebuild the embedded model from the open data
     TrainDefault(train_default::Arguments),
     /// Measure a model on the open data, or check it against the floors
@@ -38,6 +41,7 @@ fn embedded_model() -> PathBuf {
 fn main() -> anyhow::Result<()> {
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
     match Task::parse() {
+        Task::FetchData(data) => data.fetch(),
         Task::TrainDefault(arguments) => train_default::run(&arguments),
         Task::Accuracy(arguments) => accuracy::run(&arguments),
         Task::ReproduceTables(arguments) => reproduce::run(&arguments),

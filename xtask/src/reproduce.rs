@@ -5,11 +5,13 @@ mod conll09;
 mod corpora;
 mod errors;
 mod inference;
+mod licensed;
 mod luo;
 mod ontonotes;
 mod plot;
 mod report;
 mod runs;
+mod sources;
 mod statistics;
 mod yang;
 
@@ -18,9 +20,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use indicatif::ProgressBar;
 
-use self::corpora::Sources;
 use self::report::Report;
 use self::runs::Runs;
+use self::sources::Sources;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

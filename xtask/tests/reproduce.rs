@@ -154,3 +154,20 @@ fn the_papers_own_corpora_trees_and_alignments_are_used_when_given() -> Result {
     assert!(report.contains("| Dual decomposition (`luo`) | 100.0 (84.5) |"), "{report}");
     Ok(())
 }
+
+#[test]
+fn a_corpus_that_cannot_be_built_is_left_out_and_named() -> Result {
+    let root = tempfile::tempdir()?;
+    let chinese = include_str!("../../fixtures/pairs.zh.conllu");
+    for split in ["dev", "test"] {
+        write(root.path(), &format!("nowhere/gsd/{split}.conllu"), chinese)?;
+    }
+    let (report, log) = reproduce(root.path(), "--mirror no-clones")?;
+    assert!(log.contains("cannot build ewt: no-clones has no clone of UD_English-EWT"), "{log}");
+    assert!(report.contains("`ewt` was not at hand") && !report.contains("`gsd` was not"));
+    assert!(
+        report.contains("| Chinese | Dual") && !report.contains("| English | Dual"),
+        "{report}"
+    );
+    Ok(())
+}

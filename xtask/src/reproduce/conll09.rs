@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use bisrl::io::{Input, InputFormat, ReadOptions, Reader, read_frames};
 use bisrl::{Corpus, LanguageData, Model, Sentence};
 
-use super::corpora::{Monolingual, Sources, Split};
+use super::corpora::{Monolingual, Split};
+use super::licensed::Licensed;
 use crate::data::alone;
 
 #[derive(clap::Args)]
@@ -37,17 +38,23 @@ fn read(folder: &Path, name: &str) -> Result<Vec<Sentence>> {
         .collect())
 }
 
-pub(super) fn load(sources: &Sources, folder: &Path, base: &Arc<Model>) -> Result<Monolingual> {
+pub(super) fn load(
+    arguments: &Arguments,
+    licensed: &Licensed,
+    folder: &Path,
+    frames: Option<&Path>,
+    base: &Arc<Model>,
+) -> Result<Monolingual> {
     let mut notes = vec!["The corpus is the Chinese part of CoNLL-2009, with the shared task's splits and predicted columns.".to_owned()];
     let mut data = LanguageData::new("zh");
     data.treebank = read(folder, "CoNLL2009-ST-Chinese-train.txt")?;
     data.automatic = data.treebank.clone();
-    match &sources.conll09.chunks {
+    match &arguments.chunks {
         Some(path) => data.chunks = Input::open(path, Default::default())?.chunks("zh")?,
         None => notes.push("The chunker learns from chunks that rules derive from the dependency trees, in place of the Chinese Treebank's. The rules know only Universal Dependencies, so most chunks are one word.".into()),
     }
-    match &sources.ontonotes.chinese_frames {
-        Some(path) => data.rolesets = read_frames(path, sources.encoding.unwrap_or_default())?,
+    match frames {
+        Some(path) => data.rolesets = read_frames(path, licensed.encoding.unwrap_or_default())?,
         None => notes.push(
             "Predicate classes come from the training data, in place of the frame files.".into(),
         ),
@@ -64,5 +71,5 @@ pub(super) fn load(sources: &Sources, folder: &Path, base: &Arc<Model>) -> Resul
         split("CoNLL2009-ST-Chinese-development.txt")?,
         split("CoNLL2009-ST-evaluation-Chinese.txt")?,
     )];
-    Ok(Monolingual { notes, model: sources.trained("luo", &corpus, base)?, sets })
+    Ok(Monolingual { notes, model: licensed.trained("luo", &corpus, base)?, sets })
 }

@@ -10,7 +10,8 @@ use bisrl::io::{Encoding, Input, InputFormat, ReadOptions, Reader, read_frames, 
 use bisrl::{Corpus, Labeler, LabelledPair, LanguageData, Model, Pair, Sentence, System};
 use rayon::prelude::*;
 
-use super::corpora::{Parallel, Sources, Split, options};
+use super::corpora::{Parallel, Split, options};
+use super::licensed::Licensed;
 use crate::data::{LANGS, verbal};
 
 const TEST: RangeInclusive<usize> = 1..=80;
@@ -283,8 +284,12 @@ impl Arguments {
     }
 }
 
-pub(super) fn load(sources: &Sources, folder: &Path, base: &Arc<Model>) -> Result<Parallel> {
-    let arguments = &sources.ontonotes;
+pub(super) fn load(
+    arguments: &Arguments,
+    licensed: &Licensed,
+    folder: &Path,
+    base: &Arc<Model>,
+) -> Result<Parallel> {
     let documents = |language| {
         numbered(&folder.join(format!("data/{language}/annotations/nw/xinhua")), "parse")
     };
@@ -296,7 +301,7 @@ pub(super) fn load(sources: &Sources, folder: &Path, base: &Arc<Model>) -> Resul
         corpus.languages.push(arguments.language(
             side,
             xinhua,
-            sources.encoding.unwrap_or_default(),
+            licensed.encoding.unwrap_or_default(),
         )?);
     }
     let labelled =
@@ -306,6 +311,6 @@ pub(super) fn load(sources: &Sources, folder: &Path, base: &Arc<Model>) -> Resul
         corpus.dev_pairs =
             dev.gold.iter().map(|pair| LabelledPair::new(pair.clone(), None)).collect();
     }
-    let model = sources.trained("yang", &corpus, base)?;
+    let model = licensed.trained("yang", &corpus, base)?;
     Ok(Parallel { notes: arguments.departures(), model, train, dev, test })
 }
