@@ -21,6 +21,7 @@
 //! ```
 
 mod bootstrap;
+mod comparable;
 mod places;
 mod report;
 mod roles;
@@ -29,6 +30,7 @@ mod syntax;
 mod tally;
 
 pub use bootstrap::{Comparison, paired_bootstrap};
+pub use comparable::check_comparable;
 pub use report::{Error, Metrics, Report, score};
 pub use syntax::chunk_tally;
 pub use tally::Tally;

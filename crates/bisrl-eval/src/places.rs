@@ -1,4 +1,5 @@
 use bisrl_core::{Sentence, Span};
+use unicode_normalization::UnicodeNormalization;
 
 /// A sentence with each word's place among its non-space characters.
 pub(crate) struct Placed<'a> {
@@ -15,19 +16,33 @@ impl<'a> Placed<'a> {
             |side: &&Sentence| !side.is_empty() && side.tokens.iter().all(|t| t.form.is_empty());
         let hidden = sentences.iter().any(hides);
         sentences.map(|sentence| {
-            let mut at = 0;
-            let words = sentence.tokens.iter().map(|token| {
-                let start = at;
-                at += if hidden {
-                    1
-                } else {
-                    token.form.chars().filter(|c| !c.is_whitespace()).count()
+            let mut words: Vec<Span> = Vec::with_capacity(sentence.len());
+            for (word, token) in sentence.tokens.iter().enumerate() {
+                let shares = |other: usize| {
+                    let offset = sentence.tokens.get(other).map(|other| other.offset);
+                    !hidden && !token.offset.is_empty() && offset == Some(token.offset)
                 };
-                Span::new(start, at)
-            });
+                let last = words.last().copied().unwrap_or_default();
+                // The words of "del", which do not spell it, each have the place of the whole.
+                let text =
+                    if shares(word + 1) { sentence.text_of(Span::word(word)) } else { &token.form };
+                let size =
+                    if hidden { 1 } else { text.nfc().filter(|c| !c.is_whitespace()).count() };
+                words.push(if shares(word.wrapping_sub(1)) {
+                    last
+                } else {
+                    Span::new(last.end, last.end + size)
+                });
+            }
             let tagged = sentence.tokens.iter().any(|token| !token.tag().is_empty());
-            Self { sentence, words: words.collect(), tagged }
+            Self { sentence, words, tagged }
         })
+    }
+
+    /// The words that have this place: none, one, or those of a multiword token.
+    pub(crate) fn words_at(&self, place: Span) -> std::ops::Range<usize> {
+        self.words.partition_point(|word| *word < place)
+            ..self.words.partition_point(|word| *word <= place)
     }
 
     /// The number of characters.

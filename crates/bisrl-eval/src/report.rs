@@ -25,6 +25,22 @@ pub enum Error {
         /// The pair's name.
         id: String,
     },
+    /// The two are of different sentences.
+    #[error("{count} of {all} sentences have another text, the first being {id}")]
+    OtherText {
+        /// How many differ.
+        count: usize,
+        /// How many there are.
+        all: usize,
+        /// The name of the first that differs.
+        id: String,
+    },
+    /// The gold links do not name the gold pairs, or not their predicates.
+    #[error("the links are those of other sentences")]
+    OtherLinks,
+    /// The output or the gold annotation, as named, has no predicate at all.
+    #[error("the {0} has no roles to compare")]
+    NoRoles(&'static str),
 }
 
 /// Which measures a [`Report`] has beyond the main ones.

@@ -8,14 +8,14 @@ use crate::Tally;
 use crate::places::Placed;
 
 /// Labelled semantic dependencies as `eval09.pl` counts them: an item for each sense, and one
-/// for each predicate, head word and role.
+/// for each predicate, head word and role, `C-V` included.
 pub(crate) fn conll2009(found: &Placed, gold: &Placed) -> Tally {
     fn items<'a>(side: &Placed<'a>) -> Vec<(Span, Option<Span>, &'a str)> {
         let mut items = Vec::new();
         for frame in &side.sentence.frames {
             let predicate = side.word(frame.predicate);
             items.push((predicate, None, sense(&frame.roleset)));
-            let arguments = frame.arguments.iter().filter(|a| !a.role.is_predicate());
+            let arguments = frame.arguments.iter().filter(|a| a.role.as_str() != "V");
             items.extend(arguments.map(|a| (predicate, Some(side.word(a.head)), a.role.as_str())));
         }
         items

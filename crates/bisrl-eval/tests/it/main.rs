@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use bisrl_core::{
     Argument, ArgumentLink, Chunk, DependencyTree, Frame, GoldLink, Link, Pair, Sentence, Span,
 };
-use bisrl_eval::{Error, Metrics, Report, Tally, chunk_tally, paired_bootstrap, score};
+use bisrl_eval::{
+    Error, Metrics, Report, Tally, check_comparable, chunk_tally, paired_bootstrap, score,
+};
 
 /// Words whose verbs end in `!`, and frames written `predicate roleset ROLE:start-end ...`.
 fn side(words: &str, frames: &[&str]) -> Sentence {
@@ -50,7 +52,7 @@ fn the_measures_differ_in_what_they_forgive() {
         ("senses", [0, 1, 1]),
         ("role.A1", [0, 2, 1]),
         ("conll2005", [0, 2, 3]),
-        ("conll2009", [2, 5, 5]),
+        ("conll2009", [2, 5, 6]),
     ] {
         assert_eq!(counts(&found, &gold, measure), expected, "{measure}");
     }
@@ -130,4 +132,34 @@ fn the_bootstrap_tells_a_steady_gain_from_luck() {
     // A sample leaves out the one better sentence with probability 0.99^100, or 0.366.
     assert!((test(&tallies(|at| 1 + usize::from(at == 0))).p - 0.366).abs() < 0.05);
     assert_eq!(test(&baseline).p, 1.0);
+}
+
+#[test]
+fn the_words_of_a_multiword_token_share_its_place() {
+    let mut gold = side("de el mar vino! Ana", &["3 come.01 A0:4-5"]);
+    gold.text = "del mar vino Ana".into();
+    for (token, (start, end)) in
+        gold.tokens.iter_mut().zip([(0, 3), (0, 3), (4, 7), (8, 12), (13, 16)])
+    {
+        token.offset = Span::new(start, end);
+    }
+    let found = side("del mar vino! Ana", &["2 come.01 A0:3-4"]);
+    assert_eq!(counts(&found, &gold, "span"), [1, 1, 1]);
+    assert_eq!(counts(&found, &gold, "words"), [3, 4, 5]);
+    assert_eq!(counts(&gold, &gold, "words"), [5, 5, 5]);
+}
+
+#[test]
+fn what_does_not_belong_together_is_not_compared() {
+    let pair = |words, frames| [Pair::new("s", side(words, frames), Some(side(words, frames)))];
+    let roles: &[&str] = &["1 eat.01 A0:0-1"];
+    let gold = pair("owls eat! `` mice ''", roles);
+    let check = |found: &[Pair], links| check_comparable(found, &gold, links, Metrics::default());
+    let links =
+        |id: &str, word| BTreeMap::from([(id.into(), vec![GoldLink::new(word, 1, vec![])])]);
+    let links = [links("s", 1), links("t", 1), links("s", 0)];
+    assert_eq!(check(&pair("Owls eat \" mice \"", roles), Some(&links[0])), Ok(()));
+    assert!(matches!(check(&pair("cats ran! home", roles), None), Err(Error::OtherText { .. })));
+    assert_eq!(check(&pair("owls eat! mice", &[]), None), Err(Error::NoRoles("output")));
+    assert!(links[1..].iter().all(|links| check(&gold, Some(links)) == Err(Error::OtherLinks)));
 }
