@@ -1,10 +1,10 @@
-//! Plain text, TSV and CSV, in any encoding and gzipped.
+//! Plain text, TSV, CSV, gettext and workbooks, in any encoding and gzipped.
 #![no_main]
 
-use bisrl_io::InputFormat::{Csv, Text, Tsv};
+use bisrl_io::InputFormat::{Csv, Po, Text, Tsv, Xlsx};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    for format in [Text, Tsv, Csv] {
+    for format in [Text, Tsv, Csv, Po, Xlsx] {
         bisrl_fuzz::read(data, format, |_| {});
         bisrl_fuzz::read(data, format, |options| {
             options.langs.push("zh".into());

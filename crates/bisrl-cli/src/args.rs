@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use bisrl::io::{Encoding, InputFormat, ReadOptions};
+use bisrl::io::{Encoding, InputFormat, Quoting, ReadOptions};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -39,6 +39,18 @@ pub(crate) struct Reading {
     /// The input's encoding, such as gb18030 or big5 [default: UTF-8, or by byte order mark]
     #[arg(long, value_name = "NAME")]
     encoding: Option<Encoding>,
+    /// Whether a table's cells are quoted as in CSV [default: as the file shows]
+    #[arg(long, value_name = "HOW", value_parser = one_of::<Quoting>(Quoting::NAMES))]
+    quoting: Option<Quoting>,
+    /// A workbook's sheet [default: the first]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The number of a sentence's first word in Pharaoh's format
+    #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=1))]
+    align_base: u8,
+    /// Skip the checks that files are in their languages and belong together
+    #[arg(long)]
+    unchecked: bool,
     /// Read CoNLL-2009's gold columns, in place of the predicted ones
     #[arg(long)]
     gold_syntax: bool,
@@ -52,7 +64,9 @@ impl Reading {
         }
         options.format = self.from;
         options.encoding = self.encoding.unwrap_or_default();
-        options.gold_syntax = self.gold_syntax;
+        (options.quoting, options.sheet) = (self.quoting, self.sheet.clone());
+        (options.gold_syntax, options.unchecked) = (self.gold_syntax, self.unchecked);
+        options.align_from_one = self.align_base == 1;
         options
     }
 

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use bisrl::Pair;
 use bisrl::io::{Input, InputFormat, Reader};
-use bisrl_eval::{Comparison, Metrics, Report};
+use bisrl_eval::{Comparison, Metrics, Report, check_comparable};
 use clap::Args;
 use serde_json::{Map, Value, json};
 
@@ -67,9 +67,19 @@ impl Eval {
         );
         let mut metrics = Metrics::default();
         (metrics.roles, metrics.extra, metrics.syntax) = (self.per_role, self.extra, self.syntax);
+        let unchecked = self.reading.options().unchecked;
         let score = |found: &[Pair], path: &PathBuf| {
-            let report = Report::new(metrics).add_all(found, &gold, links.as_ref());
             let about = format!("{} against {}", path.display(), self.source.display());
+            if !unchecked {
+                check_comparable(found, &gold, links.as_ref(), metrics).context(about.clone())?;
+            }
+            if let failed @ 1.. = found.iter().filter(|pair| **pair == Pair::default()).count() {
+                let (name, all) = (path.display(), found.len());
+                tracing::warn!(
+                    "{name}: {failed} of {all} records failed, and count as finding nothing"
+                );
+            }
+            let report = Report::new(metrics).add_all(found, &gold, links.as_ref());
             if let Ok(all @ [first, ..]) = report.as_ref().map(Report::mismatches) {
                 tracing::warn!(
                     "{about}: the text differs in {} of the sentences, first in {first}",
@@ -92,7 +102,10 @@ impl Eval {
     }
 
     fn read_output(&self, paths: &[PathBuf]) -> Result<Vec<Pair>> {
-        Ok(Reader::open(paths, &self.reading.options_for(paths))?.results()?)
+        let mut options = self.reading.options_for(paths);
+        // Whether an output is in its language shows in comparing it.
+        options.unchecked |= paths.len() == 1;
+        Ok(Reader::open(paths, &options)?.results()?)
     }
 
     /// The gold files are in the output's languages, unless others are named.

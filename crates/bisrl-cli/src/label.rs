@@ -2,22 +2,26 @@
 
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use bisrl::io::{OutputFormat, Reader};
 use bisrl::stream::{self, Job, Task};
 use clap::{Args, ColorChoice};
 
 use crate::args::{Reading, UNKNOWN, one_of};
+use crate::hints;
 use crate::report::Reporter;
 
 #[derive(Args)]
 pub(crate) struct Files {
     /// One file, or one for each language; - is standard input
-    #[arg(required = true, num_args = 1..=2, value_name = "FILE")]
+    #[arg(required_unless_present = "text", num_args = 1..=2, value_name = "FILE")]
     inputs: Vec<PathBuf>,
+    /// A sentence for each language, in place of files
+    #[arg(long, num_args = 1..=2, value_name = "SENTENCE", conflicts_with_all = ["inputs", "from", "columns"])]
+    text: Vec<String>,
     #[command(flatten)]
     reading: Reading,
     /// Each language's column in a wider table, by name or by number from 1; or its JSON key
@@ -43,6 +47,9 @@ pub(crate) struct Files {
     /// Stop at the first pair that fails
     #[arg(long, help_heading = "Output")]
     strict: bool,
+    /// Go on from the records that the output file has, after a run that was stopped
+    #[arg(long, requires = "output", help_heading = "Output")]
+    resume: bool,
 }
 
 impl Files {
@@ -60,10 +67,17 @@ impl Files {
         options.columns.clone_from(&self.columns);
         options.roles.clone_from(&self.roles);
         options.alignment.clone_from(&self.align);
+        options.follow_direction = !reading.names_languages();
+        if !self.text.is_empty() {
+            return Ok(Reader::of_sentences(&self.text, &options)?);
+        }
+        if let Some(sentence) = self.inputs.iter().find(|path| is_sentence(path)) {
+            bail!("no file is named {sentence:?}; to give sentences, put --text before them");
+        }
         Ok(Reader::open(&self.inputs, &options)?)
     }
 
-    /// Runs a task, which may have a `usual` format of its own.
+    /// Runs a task. Unless an option or an extension names a format, it writes the `usual` one.
     pub(crate) fn stream(
         &self,
         reader: Reader,
@@ -75,13 +89,17 @@ impl Files {
     ) -> Result<ExitCode> {
         let standard = self.output.iter().all(|path| path.as_os_str() == "-");
         let terminal = standard && std::io::stdout().is_terminal();
-        let format = self.to.or(usual).or_else(|| OutputFormat::of(self.output.first()?));
+        let format = match self.to {
+            None => task.format_for(self.output.first().map(PathBuf::as_path))?.or(usual),
+            named => named,
+        };
         let mut job = Job::new(format.unwrap_or(if terminal {
             OutputFormat::Text
         } else {
             OutputFormat::Jsonl
         }));
         (job.outputs, job.protected, job.strict) = (self.output.clone(), protected, self.strict);
+        (job.resume, job.advice) = (self.resume, hints::advice);
         job.threads = threads.unwrap_or(job.threads);
         job.width =
             terminal_size::terminal_size().filter(|_| terminal).map(|(width, _)| width.0.into());
@@ -94,6 +112,20 @@ impl Files {
         // Records that scroll by on the terminal show the progress themselves.
         let summary = stream::run(reader, task, &job, reporter.observer(!terminal))?;
         reporter.summarize(&summary, &job);
-        Ok(if summary.failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if summary.failures == 0 && !summary.kept_earlier {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     }
+}
+
+/// Whether what stands for a file does not exist, and reads like a sentence.
+fn is_sentence(path: &Path) -> bool {
+    let text = path.to_string_lossy();
+    let extension = path.extension().and_then(|last| last.to_str()).unwrap_or_default();
+    let has_extension =
+        !extension.is_empty() && extension.bytes().all(|b| b.is_ascii_alphanumeric());
+    let wordy = text.contains(' ') || !text.is_ascii() || text.ends_with(['.', '!', '?']);
+    wordy && !has_extension && !text.contains('/') && !path.exists()
 }

@@ -2,6 +2,8 @@
 
 mod args;
 mod eval;
+mod help;
+mod hints;
 mod label;
 mod method;
 mod report;
@@ -14,7 +16,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use bisrl::io::OutputFormat;
 use bisrl::stream::Task;
-use clap::{ArgAction, Parser, Subcommand};
+use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 
 use crate::label::Files;
 use crate::method::{Method, ModelArgs};
@@ -26,7 +28,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Bilingual semantic role labelling: who did what to whom in a sentence and its translation.
 #[derive(Parser)]
-#[command(name = "bisrl", version)]
+#[command(name = "bisrl", version, after_help = help::MAIN)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -44,6 +46,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Label sentence pairs, or the sentences of one language
+    #[command(after_help = help::LABEL)]
     Label {
         #[command(flatten)]
         files: Files,
@@ -53,6 +56,7 @@ enum Command {
         method: Method,
     },
     /// Find words, tags, lemmas and dependency trees, and write CoNLL-U
+    #[command(after_help = help::PARSE)]
     Parse {
         #[command(flatten)]
         files: Files,
@@ -60,6 +64,7 @@ enum Command {
         model: ModelArgs,
     },
     /// Align the words of sentence pairs, and write Pharaoh's format
+    #[command(after_help = help::ALIGN)]
     Align {
         #[command(flatten)]
         files: Files,
@@ -67,12 +72,16 @@ enum Command {
         model: ModelArgs,
     },
     /// Change the format of annotated files, and warn of what is lost
+    #[command(after_help = help::CONVERT)]
     Convert(Files),
     /// Score an output against gold annotation, or compare two outputs
+    #[command(after_help = help::EVAL)]
     Eval(eval::Eval),
     /// Train a model on your own files
+    #[command(after_help = help::TRAIN)]
     Train(train::Train),
     /// Describe a model
+    #[command(after_help = help::INFO)]
     Info {
         /// A model file [default: the embedded model]
         #[arg(value_name = "FILE", conflicts_with = "model")]
@@ -83,6 +92,12 @@ enum Command {
         /// The report's format
         #[arg(long, value_name = "FORMAT", default_value = "text")]
         to: Style,
+    },
+    /// Write a script that completes commands and options in a shell
+    #[command(after_help = help::COMPLETIONS)]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
     },
 }
 
@@ -115,6 +130,11 @@ impl Cli {
                 self.threads,
                 reporter,
             ),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "bisrl", &mut script);
+                report::print(&String::from_utf8_lossy(&script))
+            }
             Command::Eval(eval) => eval.run(),
             Command::Train(train) => train.run(reporter),
             Command::Info { file, model, to } => {
@@ -144,7 +164,7 @@ fn main() -> ExitCode {
     let reporter = Reporter::start(cli.verbose, cli.quiet);
     cli.run(&reporter).unwrap_or_else(|error| {
         reporter.finish();
-        reporter.error(&format!("{error:#}"));
+        reporter.error(&hints::explain(&error));
         ExitCode::FAILURE
     })
 }

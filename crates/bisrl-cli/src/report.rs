@@ -122,7 +122,9 @@ impl Reporter {
         }
         let files = summary.files.iter().filter(|path| path.as_os_str() != "-");
         let files: Vec<_> = files.map(|path| path.display().to_string()).collect();
-        if !files.is_empty() {
+        if summary.kept_earlier {
+            self.error(&format!("no record succeeded, so {} stays as it was", files.join(" and ")));
+        } else if !files.is_empty() {
             self.note(&format!("wrote {records} to {} in {seconds:.1} s", files.join(" and ")));
         } else if self.verbose {
             self.note(&format!("wrote {records} in {seconds:.1} s"));

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use crate::Hint;
+
 /// What is wrong with a file, and where.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -20,8 +22,11 @@ pub enum Cause {
     #[error(transparent)]
     Io(#[from] std::io::Error),
     /// The bytes are not text in the encoding that was assumed.
-    #[error("not valid {0}; name the file's encoding with --encoding, as in --encoding gb18030")]
+    #[error("not valid {0}")]
     Encoding(&'static str),
+    /// The file is not text at all.
+    #[error("not a text file")]
+    Binary,
     /// The input is past one of the [`limits`](crate::limits).
     #[error("over the limit of {limit} {what}")]
     Limit {
@@ -33,6 +38,12 @@ pub enum Cause {
     /// The text breaks its format's rules.
     #[error("{0}")]
     Malformed(String),
+    /// The text does not fit the options that it is read with.
+    #[error("{0}")]
+    Unfit(String, Hint),
+    /// The file as a whole is not in its language, or does not belong with the others.
+    #[error("{0}")]
+    Mismatch(String, Hint),
     /// The text is well formed, but describes an impossible sentence or pair.
     #[error(transparent)]
     Invalid(#[from] bisrl_core::Error),
@@ -47,6 +58,18 @@ pub enum Cause {
         /// How many sentences or lines it has.
         records: usize,
     },
+}
+
+impl Cause {
+    /// What the user can change to mend this, if that is known.
+    pub fn hint(&self) -> Option<Hint> {
+        match self {
+            Self::Encoding(_) => Some(Hint::Encoding),
+            Self::Binary => Some(Hint::Utf16),
+            Self::Unfit(_, hint) | Self::Mismatch(_, hint) => Some(hint.clone()),
+            _ => None,
+        }
+    }
 }
 
 impl Error {

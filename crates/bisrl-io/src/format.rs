@@ -24,7 +24,7 @@ macro_rules! formats {
             fn from_str(name: &str) -> Result<Self, Cause> {
                 match name {
                     $($text => Ok(Self::$variant),)*
-                    _ => Err(format!("the formats are {}", Self::NAMES.join(", ")).into()),
+                    _ => Err(format!("expected one of: {}", Self::NAMES.join(", ")).into()),
                 }
             }
         }
@@ -44,12 +44,20 @@ formats! {
     InputFormat {
         /// Plain text: a sentence on each line, or a pair with a tab or `|||` between.
         Text = "text",
-        /// Cells between tabs. A quote mark is text.
+        /// Cells between tabs.
         Tsv = "tsv",
         /// Cells between commas or semicolons, quoted as in RFC 4180.
         Csv = "csv",
         /// Translation Memory eXchange.
         Tmx = "tmx",
+        /// XLIFF 1.2 or 2.
+        Xliff = "xliff",
+        /// A catalogue of GNU gettext.
+        Po = "po",
+        /// A sheet of an Excel workbook.
+        Xlsx = "xlsx",
+        /// A JSON array of what a line of JSON Lines holds; or else JSON Lines.
+        Json = "json",
         /// JSON Lines: raw pairs, or bisrl's own records.
         Jsonl = "jsonl",
         /// JSON Lines that must have scored candidates.
@@ -109,6 +117,20 @@ formats! {
     }
 }
 
+formats! {
+    /// How a table's cells are quoted.
+    Quoting {
+        /// As in CSV: a cell that starts with a quote mark is quoted.
+        Csv = "csv",
+        /// Not at all: every quote mark is text.
+        None = "none",
+    }
+}
+
+/// The extensions of common formats that bisrl neither reads nor writes.
+const FOREIGN: &str = "arrow avro bz2 db doc docx feather gz h5 jpg md mo npy npz ods odt orc \
+    parquet pdf pickle pkl png rds rtf sqlite svg tar toml xls xlsb xml xz yaml yml zip zst";
+
 impl InputFormat {
     /// The format that a file's extension stands for, under any `.gz`. The default is `Text`.
     pub fn of(path: impl AsRef<Path>) -> Self {
@@ -116,7 +138,11 @@ impl InputFormat {
             "tsv" | "tab" => Self::Tsv,
             "csv" => Self::Csv,
             "tmx" => Self::Tmx,
-            "jsonl" | "ndjson" | "json" => Self::Jsonl,
+            "xlf" | "xliff" | "sdlxliff" | "mqxliff" | "mxliff" => Self::Xliff,
+            "po" | "pot" => Self::Po,
+            "xlsx" | "xlsm" => Self::Xlsx,
+            "json" => Self::Json,
+            "jsonl" | "ndjson" => Self::Jsonl,
             "scores" => Self::Scores,
             "conllu" | "conllup" => Self::Conllu,
             "conll05" | "conll2005" | "props" => Self::Conll2005,
@@ -131,12 +157,20 @@ impl InputFormat {
 
     /// Whether the format holds text alone, with no words marked.
     pub fn is_raw(self) -> bool {
-        matches!(self, Self::Text | Self::Tsv | Self::Csv | Self::Tmx)
+        matches!(
+            self,
+            Self::Text | Self::Tsv | Self::Csv | Self::Tmx | Self::Xliff | Self::Po | Self::Xlsx
+        )
+    }
+
+    /// Whether each record is a value of JSON.
+    pub(crate) fn is_json(self) -> bool {
+        matches!(self, Self::Json | Self::Jsonl | Self::Scores)
     }
 
     /// Whether a file holds one language, so that a pair takes two files.
     pub fn is_one_sided(self) -> bool {
-        !self.is_raw() && !matches!(self, Self::Jsonl | Self::Scores)
+        !self.is_raw() && !self.is_json()
     }
 
     /// Whether the format has phrase-structure trees, whose heads depend on the language.
@@ -153,8 +187,10 @@ impl OutputFormat {
             ("html" | "htm", _) => Self::Html,
             ("align", _) => Self::Pharaoh,
             ("props", _) => Self::Props,
+            ("txt", _) => Self::Text,
+            (_, InputFormat::Tsv) => Self::Tsv,
             (_, InputFormat::Csv) => Self::Csv,
-            (_, InputFormat::Jsonl) => Self::Jsonl,
+            (_, InputFormat::Json | InputFormat::Jsonl) => Self::Jsonl,
             (_, InputFormat::Scores) => Self::Scores,
             (_, InputFormat::Conllu) => Self::Conllu,
             (_, InputFormat::Conll2005) => Self::Conll2005,
@@ -163,6 +199,14 @@ impl OutputFormat {
             (_, InputFormat::Brackets) => Self::Brackets,
             _ => return None,
         })
+    }
+
+    /// Whether a file's extension names a format that cannot be written, as `.xlsx` does.
+    pub fn is_unwritable(path: impl AsRef<Path>) -> bool {
+        let (path, own) = (path.as_ref(), extension(path.as_ref()));
+        let known =
+            InputFormat::of(path) != InputFormat::Text || FOREIGN.split(' ').any(|e| e == own);
+        known && Self::of(path).is_none()
     }
 
     /// Whether a file holds one language, so that a pair takes two files.

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use bisrl_core::{Glossary, Rolesets};
 
+use crate::bytes::decompress;
 use crate::format::extension;
-use crate::input::decompress;
 use crate::limits::RECORD_BYTES;
 use crate::xml::{Element, Xml};
 use crate::{Encoding, Error, Input};
@@ -114,7 +114,7 @@ impl Input {
     }
 
     fn rolesets(self, mut visit: impl FnMut(Roleset)) -> Result<(), Error> {
-        if let Some(root) = Xml::new(self).next_element(None)? {
+        if let Some(root) = Xml::new(self).next_element(&[])? {
             english(&root, &mut visit);
             chinese(&root, &mut visit);
         }

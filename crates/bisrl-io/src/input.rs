@@ -3,30 +3,17 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
-use std::str::FromStr;
 use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::MultiGzDecoder;
 
+use crate::bytes::{Failing, decompress, is_binary, standard_input};
 use crate::limits::{RECORD_BYTES, TOO_LARGE};
-use crate::{Cause, Error};
+use crate::{Cause, Encoding, Error};
 
-/// A text encoding, by its WHATWG name: `gb18030`, `big5`, `utf-16le`. The default is UTF-8. A
-/// byte order mark overrides it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Encoding(Option<&'static encoding_rs::Encoding>);
-
-impl FromStr for Encoding {
-    type Err = Cause;
-
-    fn from_str(name: &str) -> Result<Self, Cause> {
-        match encoding_rs::Encoding::for_label_no_replacement(name.as_bytes()) {
-            Some(encoding) => Ok(Self(Some(encoding).filter(|&e| e != encoding_rs::UTF_8))),
-            None => Err("not an encoding's name, such as gb18030, big5 or utf-16le".into()),
-        }
-    }
-}
+/// The most lines and bytes on which a file's layout is judged.
+const SAMPLE_LINES: usize = 1000;
+const SAMPLE_BYTES: usize = 1 << 18;
 
 /// Some lines of a file, not yet parsed.
 #[derive(Debug, Clone)]
@@ -51,9 +38,11 @@ pub struct Input {
     /// The file itself, which knows how far it has been read.
     pub(crate) file: Option<Arc<File>>,
     encoding: Encoding,
+    /// Whether the first bytes are not those of any text.
+    binary: bool,
     line: usize,
-    /// The byte that ends lines, once the first has shown it. A stray carriage return in a file
-    /// of line feeds must not put two files out of step.
+    /// The byte that ends lines, once it is known. A stray carriage return in a file of line feeds
+    /// must not put two files out of step.
     line_end: Option<u8>,
     /// Whether the rest of an over-long line is still to be skipped.
     skipping: bool,
@@ -68,11 +57,15 @@ impl Input {
     /// The file cannot be opened or read.
     pub fn open(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self, Error> {
         let path = path.as_ref();
-        if path == Path::new("-") {
-            return Self::new("standard input", io::stdin(), encoding);
-        }
-        let name = path.to_string_lossy();
-        let file = Arc::new(File::open(path).map_err(|error| Error::io(path, error))?);
+        let (name, file) = if path == Path::new("-") {
+            let Some(file) = standard_input() else {
+                return Self::new("standard input", io::stdin(), encoding);
+            };
+            ("standard input".into(), file)
+        } else {
+            (path.to_string_lossy(), File::open(path).map_err(|error| Error::io(path, error))?)
+        };
+        let file = Arc::new(file);
         Ok(Self { file: Some(file.clone()), ..Self::new(&name, file, encoding)? })
     }
 
@@ -85,7 +78,9 @@ impl Input {
         bytes: impl Read + Send + 'static,
         encoding: Encoding,
     ) -> Result<Self, Error> {
-        let bytes = decompress(bytes).map_err(|error| Error::new(name, None, error))?;
+        let failed = |error| Error::new(name, None, error);
+        let mut bytes = BufReader::new(decompress(bytes).map_err(failed)?);
+        let binary = is_binary(bytes.fill_buf().map_err(failed)?, encoding);
         let text = DecodeReaderBytesBuilder::new()
             .encoding(encoding.0)
             .utf8_passthru(encoding.0.is_none())
@@ -97,6 +92,7 @@ impl Input {
             reader: BufReader::with_capacity(1 << 16, Box::new(text)),
             file: None,
             encoding,
+            binary,
             line: 0,
             line_end: None,
             skipping: false,
@@ -107,6 +103,37 @@ impl Input {
     /// What errors call the input.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Refuses a file that is not text.
+    pub(crate) fn check_text(&self) -> Result<(), Error> {
+        if self.binary { Err(Error::new(&self.name, None, Cause::Binary)) } else { Ok(()) }
+    }
+
+    /// The next bytes of the text, left in place. A pipe is waited for.
+    pub(crate) fn start(&mut self) -> Vec<u8> {
+        let mut start = Vec::new();
+        let failure = self.reader.by_ref().take(SAMPLE_BYTES as u64).read_to_end(&mut start).err();
+        let rest = std::mem::replace(&mut self.reader, BufReader::new(Box::new(io::empty())));
+        let again = io::Cursor::new(start.clone()).chain(Failing(failure)).chain(rest);
+        self.reader = BufReader::with_capacity(1 << 16, Box::new(again));
+        start
+    }
+
+    /// The first lines that are not blank, left in place. Of a pipe it is only one, since the
+    /// writer may wait for its answer.
+    pub(crate) fn sample(&mut self) -> Vec<String> {
+        let most = if self.is_regular_file() { SAMPLE_LINES } else { 1 };
+        let (mut lines, mut bytes) = (Vec::new(), 0);
+        while lines.len() < most && bytes < SAMPLE_BYTES {
+            let Some(line) = self.next_line() else { break };
+            bytes += line.as_ref().map_or(0, |line| line.text.len());
+            lines.push(line);
+        }
+        let filled = lines.iter().filter(|line| !is_blank(line)).flatten();
+        let sample = filled.map(|line| line.text.clone()).collect();
+        self.returned.extend(lines.into_iter().rev());
+        sample
     }
 
     /// The next line without its ending. After a bad line the next can still be read.
@@ -145,13 +172,13 @@ impl Input {
                 self.skipping = end.is_none();
                 return Err(TOO_LARGE);
             }
-            let Some(mut ending) = ending else { continue };
+            let Some(ending) = ending else { continue };
             if self.line_end.is_none() {
-                if ending == b'\r' && self.reader.fill_buf()?.first() == Some(&b'\n') {
-                    self.reader.consume(1);
-                    ending = b'\n';
+                self.line_end = Some(b'\n');
+                if ending == b'\r' && !self.has_carriage_returns()? {
+                    line.push(ending);
+                    continue;
                 }
-                self.line_end = Some(ending);
             }
             if !std::mem::take(&mut self.skipping) {
                 return Ok(Some(line));
@@ -159,11 +186,27 @@ impl Input {
         }
     }
 
+    /// Whether lines end in a carriage return alone, like the one that was just read. Such a file
+    /// may still have line feeds inside its cells, and at its end.
+    fn has_carriage_returns(&mut self) -> io::Result<bool> {
+        if self.reader.fill_buf()?.first() == Some(&b'\n') {
+            return Ok(false);
+        }
+        let rest = self.start();
+        let count = |byte| memchr::memchr_iter(byte, rest.trim_ascii_end()).count();
+        let returns = count(b'\n') == 0 || count(b'\r') > count(b'\n');
+        self.line_end = Some(if returns { b'\r' } else { b'\n' });
+        Ok(returns)
+    }
+
     fn decode(&self, bytes: Vec<u8>) -> Result<String, Cause> {
         let invalid = || Cause::Encoding(self.encoding.0.map_or("UTF-8", |e| e.name()));
+        if bytes.contains(&0) {
+            return Err("the line has a NUL byte, which text does not".into());
+        }
         let mut text = String::from_utf8(bytes).map_err(|_| invalid())?;
-        // The decoder replaces what it cannot read, and UTF-16 read as UTF-8 is full of NULs.
-        if text.contains('\0') || self.encoding.0.is_some() && text.contains('\u{fffd}') {
+        // The decoder replaces what it cannot read.
+        if self.encoding.0.is_some() && text.contains('\u{fffd}') {
             return Err(invalid());
         }
         text.truncate(text.trim_end_matches('\r').len());
@@ -215,6 +258,7 @@ impl Input {
         mut self,
         mut parse: impl FnMut(&str) -> Result<Option<T>, Cause>,
     ) -> Result<Vec<T>, Error> {
+        self.check_text()?;
         let mut items = Vec::new();
         while let Some(line) = self.next_line().transpose()? {
             items.extend(parse(&line.text).map_err(|cause| line.error(0, cause))?);
@@ -235,13 +279,4 @@ pub(crate) fn join(mut block: Block, line: Block) -> Result<Block, Error> {
     block.text.push('\n');
     block.text.push_str(&line.text);
     Ok(block)
-}
-
-pub(crate) fn decompress(bytes: impl Read + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
-    let mut bytes = BufReader::with_capacity(1 << 16, bytes);
-    Ok(if bytes.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
-        Box::new(MultiGzDecoder::new(bytes))
-    } else {
-        Box::new(bytes)
-    })
 }

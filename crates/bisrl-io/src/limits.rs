@@ -14,6 +14,18 @@ pub const ARGUMENTS: usize = 5_000;
 /// The deepest nesting of brackets or XML elements.
 pub const DEPTH: usize = 500;
 
+/// The most lines in a quoted cell.
+pub const CELL_LINES: usize = 200;
+
+/// The most bytes in a workbook, and in the cells of its sheet, which are held in memory.
+pub const SHEET_BYTES: usize = 512 << 20;
+
+/// The most scores of one predicate, over all its candidates and their roles. Decoding a pair of
+/// predicates takes time and memory in the product of their numbers.
+pub const SCORES: usize = 2_000;
+
+pub(crate) const TOO_WIDE: Cause = Cause::Limit { what: "bytes in a workbook", limit: SHEET_BYTES };
+pub(crate) const TOO_DENSE: Cause = Cause::Limit { what: "scores for a predicate", limit: SCORES };
 pub(crate) const TOO_LARGE: Cause =
     Cause::Limit { what: "bytes in a line or record", limit: RECORD_BYTES };
 pub(crate) const TOO_LONG: Cause = Cause::Limit { what: "words in a sentence", limit: WORDS };

@@ -6,12 +6,16 @@ use bisrl_core::{Argument, Sentence, Token};
 
 use crate::columns::kept::Original;
 use crate::columns::table::comment_value;
-use crate::{Buffers, Encoding, Input, ReadOptions, Reader, Record, Writer};
+use crate::{Buffers, Encoding, Input, OutputFormat, ReadOptions, Reader, Record, Writer};
 
 impl Writer {
-    /// Names what a record loses in this format, such as `argument spans`. Formats that are not
-    /// meant to be read back lose nothing.
+    /// Names what a record loses in this format, such as `argument spans`. Formats that are only
+    /// to be looked at lose nothing.
     pub fn losses(&self, record: &Record) -> Vec<&'static str> {
+        let mut frames = record.pair.sides().flat_map(|side| &side.frames);
+        if self.format == OutputFormat::Csv && frames.all(|frame| frame.arguments.is_empty()) {
+            return vec!["pairs without arguments"];
+        }
         if self.format.read_as().is_none() {
             return Vec::new();
         }
@@ -43,7 +47,11 @@ impl Writer {
         self.header(&mut bytes);
         self.record(record, &mut bytes);
         let langs: Vec<_> = record.pair.sides().map(|side| &side.lang).collect();
-        let options = ReadOptions { format: self.format.read_as(), ..ReadOptions::new(&langs) };
+        let options = ReadOptions {
+            format: self.format.read_as(),
+            unchecked: true,
+            ..ReadOptions::new(&langs)
+        };
         let files = bytes.into_iter().take(self.files().min(langs.len()));
         let inputs =
             files.flat_map(|bytes| Input::new("", Cursor::new(bytes), Encoding::default()));

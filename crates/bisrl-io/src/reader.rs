@@ -1,18 +1,24 @@
 //! Reads pairs from one file or from several in step.
 
-use std::io::Seek;
+use std::collections::{HashSet, VecDeque};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bisrl_core::Pair;
 
+use crate::columns::conllu_out;
 use crate::columns::kept::Columns;
 use crate::columns::standoff::Standoff;
 use crate::options::check;
 use crate::record::{Purpose, Unparsed};
 use crate::side::{Cutter, Parser, Piece, Roles};
+use crate::survey::{self, Survey};
 use crate::trees::pointers::Pointers;
-use crate::{Cause, Error, Input, InputFormat, ReadOptions};
+use crate::{Cause, Encoding, Error, Gauge, Hint, Input, InputFormat, ReadOptions};
+
+/// The most bytes of records that are read ahead for the checks.
+const AHEAD_BYTES: usize = 64 << 20;
 
 struct File {
     name: String,
@@ -20,44 +26,43 @@ struct File {
     cutter: Cutter,
 }
 
-/// Tells from any thread how far a [`Reader`] has come.
-#[derive(Debug, Clone)]
-pub struct Gauge(Option<Arc<std::fs::File>>);
-
-impl Gauge {
-    /// The share of the first file that has been read; `None` for a pipe.
-    pub fn share(&self) -> Option<f64> {
-        let mut file = self.0.as_deref()?;
-        let size = file.metadata().ok().map(|about| about.len()).filter(|&size| size > 0)?;
-        Some(file.stream_position().ok()? as f64 / size as f64)
-    }
-}
-
 /// A stream of pairs, in constant memory.
 ///
 /// It only cuts the files into records; [`Unparsed::parse`] does the rest, on any thread. An
 /// error from the stream ends it, while a malformed record fails alone when it is parsed.
+///
+/// Files are refused if they are not in their languages or do not belong together. The first
+/// records of regular files are checked on opening; those of a pipe as they come.
 pub struct Reader {
     files: Vec<File>,
+    ended: bool,
     parsers: Arc<[Parser]>,
     paths: Vec<PathBuf>,
     langs: Vec<String>,
     records: usize,
     gauge: Gauge,
+    survey: Option<Survey>,
+    /// The records that were read for the checks.
+    ahead: VecDeque<Result<Unparsed, Error>>,
+    /// The hashes of the ids so far, if repeats are to be noted.
+    ids: Option<HashSet<u64>>,
 }
 
 impl Reader {
     /// Opens one file, or one for each language. `-` is standard input.
     ///
     /// # Errors
-    /// A file cannot be opened, or the files do not fit the languages.
+    /// A file cannot be opened, or the files do not fit the languages or one another.
     pub fn open(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Self, Error> {
         let paths: Vec<_> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
         let all = paths.iter().chain(&options.roles).chain(&options.alignment);
         if all.filter(|path| *path == Path::new("-")).count() > 1 {
             return Err(Error::new("standard input", None, "it can stand for one file only"));
         }
-        let inputs = paths.iter().map(|path| Input::open(path, options.encoding));
+        let inputs = paths.iter().map(|path| match options.format_of(path) {
+            InputFormat::Xlsx => Input::open(path, Encoding::default()),
+            _ => Input::open(path, options.encoding),
+        });
         Self::start(inputs.collect::<Result<_, _>>()?, paths, options)
     }
 
@@ -69,6 +74,29 @@ impl Reader {
         Self::start(inputs, Vec::new(), options)
     }
 
+    /// Reads one record that is given as text: a sentence for each language.
+    ///
+    /// # Errors
+    /// The sentences are not as many as the languages.
+    pub fn of_sentences(sentences: &[String], options: &ReadOptions) -> Result<Self, Error> {
+        let name = "the text";
+        if sentences.len() != options.langs.len() {
+            let langs = options.langs.join(" and ");
+            let cause =
+                Cause::Unfit(format!("give a sentence for each of {langs}"), Hint::Languages);
+            return Err(Error::new(name, None, cause));
+        }
+        let sides = ["source", "target"].into_iter().zip(sentences);
+        let line = serde_json::Value::from_iter(sides.map(|(side, text)| (side, text.as_str())));
+        let input = Input::new(name, Cursor::new(line.to_string()), Encoding::default())?;
+        let options = ReadOptions {
+            format: Some(InputFormat::Jsonl),
+            columns: Vec::new(),
+            ..options.clone()
+        };
+        Self::new(vec![input], &options)?.read_ahead()
+    }
+
     fn start(
         inputs: Vec<Input>,
         mut paths: Vec<PathBuf>,
@@ -76,6 +104,8 @@ impl Reader {
     ) -> Result<Self, Error> {
         check(&inputs, options)?;
         let gauge = Gauge(inputs[0].file.clone());
+        let names = inputs.iter().map(|input| input.name().to_owned()).collect();
+        let mut regular = inputs.iter().all(Input::is_regular_file);
         let (count, mut files, mut parsers) = (inputs.len(), Vec::new(), Vec::new());
         for (side, input) in inputs.into_iter().enumerate() {
             let share = |all: &[String]| {
@@ -94,13 +124,14 @@ impl Reader {
                 declared: None,
                 roles: None,
             };
-            let cutter = parser.cutter(input, count > 1);
+            let cutter = parser.cutter(input, count > 1, options)?;
             files.push(File { name: name.clone(), purpose: Purpose::Sentences(side), cutter });
             let beside = paths.get(side).filter(|_| parser.format == InputFormat::Brackets);
             let beside =
                 beside.map(|path| path.with_extension("prop")).filter(|path| path.is_file());
             if let Some(path) = options.roles.get(side).cloned().or(beside) {
                 let roles = Input::open(&path, options.encoding)?;
+                regular &= roles.is_regular_file();
                 files.extend(attach_roles(&mut parser, &name, side, roles)?);
                 paths.push(path);
             }
@@ -108,22 +139,56 @@ impl Reader {
         }
         if let Some(path) = &options.alignment {
             let input = Input::open(path, options.encoding)?;
+            input.check_text()?;
+            regular &= input.is_regular_file();
             let name = input.name().to_owned();
             files.push(File {
                 name,
-                purpose: Purpose::Alignment,
+                purpose: Purpose::Alignment(options.align_from_one.into()),
                 cutter: Cutter::Alignments(input),
             });
             paths.push(path.clone());
         }
-        Ok(Self {
+        let parsers: Arc<[Parser]> = parsers.into();
+        let reader = Self {
             files,
-            parsers: parsers.into(),
+            ended: false,
+            langs: parsers.iter().flat_map(|parser| parser.langs.clone()).collect(),
+            survey: (!options.unchecked).then(|| Survey::new(parsers.clone(), names)),
+            parsers,
             paths,
-            langs: options.langs.clone(),
             records: 0,
             gauge,
-        })
+            ahead: VecDeque::new(),
+            ids: None,
+        };
+        if regular { reader.read_ahead() } else { Ok(reader) }
+    }
+
+    /// Reads the records that the checks need, so that a refusal comes before any result.
+    fn read_ahead(mut self) -> Result<Self, Error> {
+        let mut bytes = 0;
+        while bytes < AHEAD_BYTES && self.survey.as_ref().is_some_and(Survey::wants_more) {
+            match self.advance() {
+                Some(Err(error))
+                    if matches!(error.cause, Cause::Mismatch(..) | Cause::Encoding(_)) =>
+                {
+                    return Err(error);
+                }
+                Some(record) => {
+                    bytes += record.as_ref().map_or(0, Unparsed::size);
+                    self.ahead.push_back(record);
+                }
+                None => break,
+            }
+        }
+        Ok(self)
+    }
+
+    /// Makes the records that repeat an id known to the writer, since CoNLL-U forbids them. It takes
+    /// a few bytes of memory for each record.
+    pub fn note_repeated_ids(&mut self) {
+        self.ids = Some(HashSet::new());
     }
 
     /// Every file that is being read, so that no output need overwrite one.
@@ -143,7 +208,7 @@ impl Reader {
 
     /// Whether word alignments come from a file of their own.
     pub fn has_alignment(&self) -> bool {
-        self.files.iter().any(|file| file.purpose == Purpose::Alignment)
+        self.files.iter().any(|file| matches!(file.purpose, Purpose::Alignment(_)))
     }
 
     /// The format that a side is read in.
@@ -179,6 +244,13 @@ impl Reader {
         pairs.collect()
     }
 
+    /// The next record from the files. An error ends them.
+    fn advance(&mut self) -> Option<Result<Unparsed, Error>> {
+        let next = if self.ended { None } else { self.read().transpose() };
+        self.ended = !matches!(next, Some(Ok(_)));
+        next
+    }
+
     fn read(&mut self) -> Result<Option<Unparsed>, Error> {
         let (mut pieces, mut ended) = (Vec::with_capacity(self.files.len()), None);
         for (at, file) in self.files.iter_mut().enumerate() {
@@ -189,8 +261,11 @@ impl Reader {
         }
         let Some(ended) = ended else {
             self.records += 1;
-            return Ok(Some(Unparsed::new(self.records, pieces, self.parsers.clone())));
+            let record = Unparsed::new(self.records, pieces, self.parsers.clone());
+            self.survey.as_mut().map_or(Ok(()), |survey| survey.add(&record))?;
+            return Ok(Some(record));
         };
+        self.survey.as_mut().map_or(Ok(()), Survey::finish)?;
         for (purpose, piece) in pieces {
             self.check_rest(purpose, piece, ended)?;
         }
@@ -237,9 +312,9 @@ impl Iterator for Reader {
     type Item = Result<Unparsed, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let next = if self.files.is_empty() { None } else { self.read().transpose() };
-        if !matches!(next, Some(Ok(_))) {
-            self.files.clear();
+        let mut next = self.ahead.pop_front().or_else(|| self.advance());
+        if let (Some(ids), Some(Ok(record))) = (&mut self.ids, &mut next) {
+            record.repeated = !ids.insert(survey::hash(&conllu_out::sent_id(&record.id())));
         }
         next
     }
@@ -252,6 +327,7 @@ fn attach_roles(
     side: usize,
     mut roles: Input,
 ) -> Result<Option<File>, Error> {
+    roles.check_text()?;
     let first = roles.peek();
     let is_pointer =
         first.split_whitespace().nth(2).is_some_and(|field| field.parse::<usize>().is_ok());

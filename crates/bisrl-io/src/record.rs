@@ -16,12 +16,24 @@ pub struct Record {
     pub pair: Pair,
     pub(crate) kept: [Option<Kept>; 2],
     place: Option<(Arc<str>, usize)>,
+    /// The record's number, if an earlier one has its id.
+    pub(crate) repeat: Option<usize>,
 }
 
 impl Record {
     /// The file and line where the record starts, if it was read from one.
     pub fn place(&self) -> Option<(&str, usize)> {
         self.place.as_ref().map(|(file, line)| (&**file, *line))
+    }
+
+    /// Says that a side's tags and tree are new, so that the input's FEATS and DEPS are not written.
+    pub fn forget_syntax(&mut self, side: usize) {
+        self.kept.iter_mut().skip(side).take(1).flatten().for_each(|kept| kept.old_syntax = true);
+    }
+
+    /// Says that a side's roles are new, so that the input's comment on them is not written.
+    pub fn forget_roles(&mut self, side: usize) {
+        self.kept.iter_mut().skip(side).take(1).flatten().for_each(|kept| kept.old_roles = true);
     }
 
     /// Whether a side is marked `# propbank = no-up`: its roles were never annotated.
@@ -55,7 +67,8 @@ pub(crate) enum Purpose {
     Sentences(usize),
     /// The CoNLL-2005 props of the first or second input.
     Props(usize),
-    Alignment,
+    /// Word alignments, whose words count from this number.
+    Alignment(usize),
 }
 
 /// A record's text, cut from its files.
@@ -63,6 +76,8 @@ pub struct Unparsed {
     number: usize,
     pieces: Vec<(Purpose, Result<Piece, Error>)>,
     parsers: Arc<[Parser]>,
+    /// Whether an earlier record has its id.
+    pub(crate) repeated: bool,
 }
 
 impl Unparsed {
@@ -71,7 +86,41 @@ impl Unparsed {
         pieces: Vec<(Purpose, Result<Piece, Error>)>,
         parsers: Arc<[Parser]>,
     ) -> Self {
-        Self { number, pieces, parsers }
+        Self { number, pieces, parsers, repeated: false }
+    }
+
+    /// The record's share of the first or second file of sentences, if it could be cut.
+    pub(crate) fn piece(&self, side: usize) -> Option<&Piece> {
+        let own = self.pieces.iter().find(|(purpose, _)| *purpose == Purpose::Sentences(side));
+        own?.1.as_ref().ok()
+    }
+
+    pub(crate) fn block(&self, side: usize) -> Option<&Block> {
+        if let Piece::Block(block) = self.piece(side)? { Some(block) } else { None }
+    }
+
+    /// The name that the first or second file gives the record.
+    pub(crate) fn own_id(&self, side: usize) -> Option<String> {
+        self.parsers.get(side)?.id(self.piece(side)?)
+    }
+
+    /// The id that the record will have.
+    pub(crate) fn id(&self) -> String {
+        self.own_id(0).filter(|id| !id.is_empty()).unwrap_or_else(|| self.number.to_string())
+    }
+
+    /// The first error in cutting the record.
+    pub(crate) fn error(&self) -> Option<&Error> {
+        self.pieces.iter().find_map(|(_, piece)| piece.as_ref().err())
+    }
+
+    /// The sentences alone; none if one cannot be parsed.
+    pub(crate) fn sentences(&self) -> Vec<Sentence> {
+        let pairs = self.parsers.iter().enumerate().map(|(side, parser)| {
+            parser.parse(&mut self.piece(side)?.clone(), self.number - 1, None).ok()
+        });
+        let pairs = pairs.collect::<Option<Vec<_>>>().unwrap_or_default().into_iter();
+        pairs.flat_map(|(pair, _)| std::iter::once(pair.source).chain(pair.target)).collect()
     }
 
     /// The record's length in bytes, in all its files together.
@@ -95,11 +144,15 @@ impl Unparsed {
                 (_, Err(error)) => first_error = first_error.or(Some(error)),
                 (Purpose::Sentences(side), Ok(piece)) => parts.sentences[side] = Some(piece),
                 (Purpose::Props(side), Ok(Piece::Block(block))) => parts.props[side] = Some(block),
-                (Purpose::Alignment, Ok(Piece::Block(block))) => parts.alignment = Some(block),
+                (Purpose::Alignment(base), Ok(Piece::Block(block))) => {
+                    parts.alignment = Some((block, base))
+                }
                 (_, Ok(Piece::Texts(_))) => {}
             }
         }
-        first_error.map_or_else(|| parts.parse(&self.parsers, self.number), Err).map_err(|error| {
+        let record = first_error.map_or_else(|| parts.parse(&self.parsers, self.number), Err);
+        let repeat = self.repeated.then_some(self.number);
+        record.map(|record| Record { repeat, ..record }).map_err(|error| {
             let mut pieces = self.parsers.iter().zip(&parts.sentences);
             let id = pieces.find_map(|(parser, piece)| parser.id(piece.as_ref()?));
             Box::new(Failure { id: id.unwrap_or_else(|| self.number.to_string()), error })
@@ -111,7 +164,7 @@ impl Unparsed {
 struct Parts {
     sentences: [Option<Piece>; 2],
     props: [Option<Block>; 2],
-    alignment: Option<Block>,
+    alignment: Option<(Block, usize)>,
 }
 
 impl Parts {
@@ -138,13 +191,8 @@ impl Parts {
         if record.pair.id.is_empty() {
             record.pair.id = number.to_string();
         }
-        if let Some(block) = &self.alignment {
-            let alignment = alignments::parse(block)?;
-            let target = record.pair.target.as_ref().map_or(0, words);
-            alignment
-                .validate(words(&record.pair.source), target)
-                .map_err(|e| block.error(0, e))?;
-            record.pair.alignment = Some(alignment);
+        if let Some((block, base)) = &self.alignment {
+            record.pair.alignment = Some(alignments::parse(block, &record.pair, number, *base)?);
         }
         for (side, (parser, columns)) in parsers.iter().zip(columns).enumerate() {
             record.kept[side] =
@@ -152,9 +200,4 @@ impl Parts {
         }
         Ok(record)
     }
-}
-
-/// The words that an alignment refers to. Those of raw text stand between spaces.
-fn words(sentence: &Sentence) -> usize {
-    if sentence.is_empty() { sentence.text.split_whitespace().count() } else { sentence.len() }
 }

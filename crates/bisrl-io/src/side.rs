@@ -9,14 +9,18 @@ use crate::columns::standoff::{self, Standoff, sent_id};
 use crate::columns::table::{Table, comment_value};
 use crate::columns::{conll2009, conllu, spans};
 use crate::input::{Block, join};
-use crate::raw::rows::Rows;
-use crate::raw::{Texts, tmx::Tmx};
+use crate::json::document::Document;
+use crate::raw::lines::Lines;
+use crate::raw::rows::{Rows, Wanted};
+use crate::raw::tmx::Tmx;
+use crate::raw::units::Units;
+use crate::raw::{Texts, po, xliff, xlsx};
 use crate::trees::brackets::{self, Tree};
 use crate::trees::pointers::Pointers;
-use crate::{Cause, Error, Input, InputFormat as Format, json};
+use crate::{Cause, Error, Input, InputFormat as Format, ReadOptions, json};
 
 /// One record's share of a file.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) enum Piece {
     Texts(Texts),
     Block(Block),
@@ -40,7 +44,10 @@ impl Piece {
 
 /// Cuts a file into pieces.
 pub(crate) enum Cutter {
+    Sentences(Lines),
     Rows(Box<Rows>),
+    Units(Box<Units>),
+    Document(Document),
     Tmx(Box<Tmx>),
     /// A piece on each line that is not blank.
     Lines(Input),
@@ -55,6 +62,9 @@ impl Cutter {
         let block = |block: Result<Block, Error>| block.map(Piece::Block);
         let piece = match self {
             Self::Rows(rows) => rows.next().map(|texts| texts.map(Piece::Texts)),
+            Self::Sentences(lines) => lines.next().map(|texts| texts.map(Piece::Texts)),
+            Self::Units(units) => units.next()?.map(|texts| texts.map(Piece::Texts)),
+            Self::Document(document) => document.next()?.map(Ok).map(block),
             Self::Tmx(tmx) => tmx.next()?.map(|texts| texts.map(Piece::Texts)),
             Self::Lines(input) => input.next_filled().map(block),
             Self::Trees(input) => brackets::next_tree(input).map(block),
@@ -121,18 +131,41 @@ pub(crate) struct Parser {
 
 impl Parser {
     /// Starts on a file. `in_step` says whether it goes line by line with another.
-    pub(crate) fn cutter(&mut self, mut input: Input, in_step: bool) -> Cutter {
-        match self.format {
-            Format::Text | Format::Tsv | Format::Csv => Cutter::Rows(Box::new(Rows::new(
-                input,
-                self.format,
-                &self.langs,
-                &self.wanted,
-                in_step,
-            ))),
+    pub(crate) fn cutter(
+        &mut self,
+        mut input: Input,
+        in_step: bool,
+        options: &ReadOptions,
+    ) -> Result<Cutter, Error> {
+        let wanted = Wanted { langs: self.langs.clone(), columns: self.wanted.clone(), in_step };
+        let follow = options.follow_direction;
+        if self.format != Format::Xlsx {
+            input.check_text()?;
+        }
+        Ok(match self.format {
+            Format::Text if self.langs.len() == 1 && self.wanted.is_empty() => {
+                Cutter::Sentences(Lines::new(input))
+            }
+            format @ (Format::Text | Format::Tsv | Format::Csv) => {
+                Cutter::Rows(Box::new(Rows::of_text(input, format, options.quoting, wanted)))
+            }
+            Format::Xlsx => {
+                let rows = xlsx::rows(input, options.sheet.as_deref())?;
+                Cutter::Rows(Box::new(Rows::of_sheet(rows, wanted)))
+            }
             Format::Tmx => {
                 let tags = if self.wanted.is_empty() { &self.langs } else { &self.wanted };
-                Cutter::Tmx(Box::new(Tmx::new(input, tags)))
+                Cutter::Tmx(Box::new(Tmx::new(input, tags, options.unchecked)))
+            }
+            Format::Xliff => {
+                Cutter::Units(Box::new(Units::new(xliff::reader(input), &mut self.langs, follow)?))
+            }
+            Format::Po => {
+                let entries = po::reader(input, &self.langs);
+                Cutter::Units(Box::new(Units::new(entries, &mut self.langs, follow)?))
+            }
+            Format::Json => {
+                Document::new(input).map_or_else(|lines| Cutter::Lines(*lines), Cutter::Document)
             }
             Format::Jsonl | Format::Scores => Cutter::Lines(input),
             Format::Brackets => Cutter::Trees(input),
@@ -141,14 +174,14 @@ impl Parser {
                 self.declared = first.iter().flatten().find_map(conllu::declared);
                 Cutter::Blocks(input, format, first)
             }
-        }
+        })
     }
 
     /// The name that a piece gives its record.
     pub(crate) fn id(&self, piece: &Piece) -> Option<String> {
         match (piece, self.format) {
             (Piece::Texts(texts), _) => texts.id.clone(),
-            (Piece::Block(line), Format::Jsonl | Format::Scores) => json::read::id(&line.text),
+            (Piece::Block(line), format) if format.is_json() => json::read::id(&line.text),
             (Piece::Block(block), _) => sent_id(block).map(String::from),
         }
     }
@@ -171,7 +204,7 @@ impl Parser {
             Piece::Block(block) => &*block,
         };
         let (mut sentence, columns) = match self.format {
-            Format::Jsonl | Format::Scores => {
+            format if format.is_json() => {
                 return Ok((self.json(&block.text).map_err(|cause| block.error(0, cause))?, None));
             }
             Format::Brackets => (self.tree(block, number)?, None),
@@ -179,9 +212,7 @@ impl Parser {
         };
         let id = sent_id(block).unwrap_or_default();
         if let Some(Roles::Standoff(standoff)) = &self.roles {
-            let numbered = (number + 1).to_string();
-            sentence.frames =
-                standoff.frames(if id.is_empty() { &numbered } else { id }, &sentence)?;
+            sentence.frames = standoff.frames(block, number + 1, &sentence)?;
         }
         if let Some(props) = props {
             sentence.frames = standoff::props(props, &sentence)?;
@@ -213,8 +244,7 @@ impl Parser {
 
     fn table(&self, block: &Block) -> Result<(Sentence, Columns), Error> {
         let (table, lang) = (Table::new(block, self.format.cut())?, &self.langs[0]);
-        if let Some(message) = table.comment("error").filter(|_| table.comment("text") == Some(""))
-        {
+        if let Some(message) = table.comment("error").filter(|_| conllu::is_empty(&table)) {
             return Err(block.error(0, Cause::Recorded(message.to_owned())));
         }
         match self.format {
@@ -228,6 +258,12 @@ impl Parser {
     /// What is kept of a piece that had these columns.
     pub(crate) fn keep(&self, piece: Piece, columns: Option<Columns>) -> Option<Kept> {
         let Piece::Block(block) = piece else { return None };
-        Some(Kept { block, format: self.format, columns: columns? })
+        Some(Kept {
+            block,
+            format: self.format,
+            columns: columns?,
+            old_syntax: false,
+            old_roles: false,
+        })
     }
 }

@@ -94,10 +94,11 @@ impl Writer {
             }
             _ => {
                 let (absent, mut sides) = (Sentence::default(), pair.sides());
+                let id = record.repeat.map(|number| format!("{}-{number}", pair.id));
                 for (side, out) in out.iter_mut().enumerate().take(self.sides) {
                     let sentence = sides.next().unwrap_or(&absent);
                     let original = Original::new(record.kept[side].as_ref(), sentence);
-                    self.side(side, &pair.id, sentence, &original, out);
+                    self.side(side, id.as_ref().unwrap_or(&pair.id), sentence, &original, out);
                 }
             }
         }

@@ -1,12 +1,12 @@
 //! XML, one element at a time, so that a large file streams.
 
-use std::io::{self, BufRead, BufReader, Read};
 use std::sync::Arc;
 
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::limits::{DEPTH, RECORD_BYTES, TOO_DEEP, TOO_LARGE};
+use crate::limits::{DEPTH, TOO_DEEP};
+use crate::metered::Metered;
 use crate::{Cause, Error, Input};
 
 #[derive(Debug)]
@@ -43,9 +43,13 @@ impl Element {
     }
 
     pub(crate) fn children(&self, name: &str) -> impl Iterator<Item = &Self> {
-        self.nodes.iter().filter_map(move |node| match node {
-            Node::Element(child) if child.name == name => Some(child),
-            _ => None,
+        self.elements().filter(move |child| child.name == name)
+    }
+
+    pub(crate) fn elements(&self) -> impl Iterator<Item = &Self> {
+        self.nodes.iter().filter_map(|node| match node {
+            Node::Element(child) => Some(child),
+            Node::Text(_) => None,
         })
     }
 
@@ -57,43 +61,11 @@ impl Element {
     }
 }
 
-/// Counts lines, and refuses to go on once a record has grown too large.
-struct Metered {
-    bytes: BufReader<Box<dyn Read + Send>>,
-    line: usize,
-    record: usize,
-}
-
-impl Read for Metered {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.fill_buf()?.read(buffer)?;
-        self.consume(read);
-        Ok(read)
-    }
-}
-
-impl BufRead for Metered {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.record > RECORD_BYTES {
-            Err(io::Error::other(TOO_LARGE))
-        } else {
-            self.bytes.fill_buf()
-        }
-    }
-
-    fn consume(&mut self, amount: usize) {
-        let taken = self.bytes.buffer().get(..amount).unwrap_or_default();
-        self.line += memchr::memchr_iter(b'\n', taken).count();
-        self.record += amount;
-        self.bytes.consume(amount);
-    }
-}
-
 pub(crate) struct Xml {
     pub(crate) name: Arc<str>,
     reader: quick_xml::Reader<Metered>,
-    /// How many elements are open.
-    depth: usize,
+    /// The open elements that are not asked for, without what they hold.
+    outer: Vec<Element>,
     /// Whether any element has been seen.
     started: bool,
 }
@@ -109,22 +81,26 @@ fn malformed(error: quick_xml::Error) -> Cause {
 impl Xml {
     pub(crate) fn new(input: Input) -> Self {
         let name = input.name().into();
-        let mut reader = quick_xml::Reader::from_reader(Metered {
-            bytes: input.into_bytes(),
-            line: 1,
-            record: 0,
-        });
+        let mut reader = quick_xml::Reader::from_reader(Metered::new(input.into_bytes()));
         reader.config_mut().expand_empty_elements = true;
         reader.config_mut().allow_dangling_amp = true;
-        Self { name, reader, depth: 0, started: false }
+        Self { name, reader, outer: Vec::new(), started: false }
     }
 
-    /// The next element of this name, or of any. No DTD is loaded, and no entity of one expanded.
-    pub(crate) fn next_element(&mut self, name: Option<&str>) -> Result<Option<Element>, Error> {
-        self.read(name).map_err(|cause| Error::new(&self.name, self.reader.get_ref().line, cause))
+    /// The value of one of these attributes on the nearest element around the last one read.
+    pub(crate) fn inherited(&self, names: &[&str]) -> &str {
+        let outer = self.outer.iter().rev();
+        let mut values = outer.flat_map(|element| names.iter().map(|name| element.attribute(name)));
+        values.find(|value| !value.is_empty()).unwrap_or_default()
     }
 
-    fn read(&mut self, name: Option<&str>) -> Result<Option<Element>, Cause> {
+    /// The next element with one of these names, or the root if there are none. No DTD is loaded,
+    /// and no entity of one expanded.
+    pub(crate) fn next_element(&mut self, names: &[&str]) -> Result<Option<Element>, Error> {
+        self.read(names).map_err(|cause| Error::new(&self.name, self.reader.get_ref().line, cause))
+    }
+
+    fn read(&mut self, names: &[&str]) -> Result<Option<Element>, Cause> {
         let (mut open, mut buffer) = (Vec::<Element>::new(), Vec::new());
         loop {
             buffer.clear();
@@ -132,24 +108,23 @@ impl Xml {
                 self.reader.get_mut().record = 0;
             }
             let node = match self.reader.read_event_into(&mut buffer).map_err(malformed)? {
-                Event::Start(_) if self.depth >= DEPTH => return Err(TOO_DEEP),
+                Event::Start(_) if self.outer.len() + open.len() >= DEPTH => return Err(TOO_DEEP),
                 Event::Start(start) => {
-                    (self.depth, self.started) = (self.depth + 1, true);
-                    if !open.is_empty()
-                        || name.is_none_or(|name| start.local_name().into_inner() == name)
-                    {
-                        open.push(Element::new(&start, self.reader.get_ref().line)?);
-                    }
+                    self.started = true;
+                    let element = Element::new(&start, self.reader.get_ref().line)?;
+                    let asked = names.is_empty() || names.contains(&&*element.name);
+                    if asked || !open.is_empty() { &mut open } else { &mut self.outer }
+                        .push(element);
                     continue;
                 }
-                Event::End(_) => {
-                    self.depth = self.depth.saturating_sub(1);
-                    match open.pop() {
-                        Some(element) if !open.is_empty() => Node::Element(element),
-                        Some(element) => return Ok(Some(element)),
-                        None => continue,
+                Event::End(_) => match open.pop() {
+                    Some(element) if !open.is_empty() => Node::Element(element),
+                    Some(element) => return Ok(Some(element)),
+                    None => {
+                        self.outer.pop();
+                        continue;
                     }
-                }
+                },
                 Event::Text(text) => Node::Text(text.xml10_content().into_owned()),
                 Event::CData(text) => Node::Text(text.xml10_content().into_owned()),
                 Event::GeneralRef(name) => {
@@ -162,7 +137,7 @@ impl Xml {
                     )
                 }
                 Event::Eof if !self.started => return Err("bad XML: there is no element".into()),
-                Event::Eof if self.depth > 0 => {
+                Event::Eof if self.outer.len() + open.len() > 0 => {
                     return Err("bad XML: the file ends inside an element".into());
                 }
                 Event::Eof => return Ok(None),

@@ -1,22 +1,25 @@
 //! Works through files of any size: on many threads, in input order and in constant memory.
 
 mod batches;
+mod names;
 mod ordered;
 mod output;
+mod resume;
+mod sink;
 mod task;
 
 use std::collections::BTreeMap;
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-use bisrl_io::{Buffers, Gauge, OutputFormat, Reader, Writer};
+use bisrl_io::{Buffers, Hint, InputFormat, OutputFormat, Reader, Writer};
 
+pub use self::names::check_output;
 use self::output::Output;
-pub use self::output::check_output;
+use self::sink::Sink;
 pub use self::task::Task;
-use self::task::{Rendered, Worker};
+use self::task::Worker;
 
 /// Why a run ended early.
 #[derive(Debug, thiserror::Error)]
@@ -46,7 +49,18 @@ pub enum StreamError {
     Thread(io::Error),
     /// The options do not fit the input or one another, so that no pair could succeed.
     #[error("{0}")]
-    Unfit(String),
+    Unfit(String, Option<Hint>),
+}
+
+impl StreamError {
+    /// What the user can change to mend this, if that is known.
+    pub fn hint(&self) -> Option<Hint> {
+        match self {
+            Self::Read(error) => error.cause.hint(),
+            Self::Unfit(_, hint) => hint.clone(),
+            _ => None,
+        }
+    }
 }
 
 /// Where the records go, and how the run behaves.
@@ -56,7 +70,8 @@ pub struct Job {
     /// The output's format.
     pub format: OutputFormat,
     /// The output files; none, or `-`, is standard output. Where the format takes a file for each
-    /// side and one is given, `out.conllu` stands for `out.zh.conllu` and `out.en.conllu`.
+    /// side and one is given, `out.conllu` stands for `out.zh.conllu` and `out.en.conllu`, which
+    /// must not exist yet.
     pub outputs: Vec<PathBuf>,
     /// Files that no output may overwrite, beside those that the reader reads.
     pub protected: Vec<PathBuf>,
@@ -64,6 +79,10 @@ pub struct Job {
     pub threads: NonZeroUsize,
     /// Whether to stop at the first pair that fails.
     pub strict: bool,
+    /// Whether to go on from the records that the outputs have, in place of replacing them.
+    pub resume: bool,
+    /// Puts a hint in the caller's own words, to follow the message of a pair that fails.
+    pub advice: fn(&Hint) -> Option<String>,
     /// Whether `text` output may use colour.
     pub color: bool,
     /// The width of `text` output, in columns.
@@ -75,7 +94,17 @@ impl Job {
     pub fn new(format: OutputFormat) -> Self {
         let threads = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
         let (outputs, protected) = Default::default();
-        Self { format, outputs, protected, threads, strict: false, color: false, width: None }
+        Self {
+            format,
+            outputs,
+            protected,
+            threads,
+            strict: false,
+            resume: false,
+            advice: |_| None,
+            color: false,
+            width: None,
+        }
     }
 }
 
@@ -106,6 +135,8 @@ pub struct Summary {
     pub losses: BTreeMap<&'static str, usize>,
     /// Whether the output's reader went away before the end.
     pub interrupted: bool,
+    /// Whether the files were left as an earlier run wrote them, because no record succeeded.
+    pub kept_earlier: bool,
     /// The files written.
     pub files: Vec<PathBuf>,
 }
@@ -114,12 +145,13 @@ pub struct Summary {
 ///
 /// Each record is written whole as soon as those before it are, so a caller that feeds a pipe
 /// gets its answer without closing it. A pair that fails gives an error record, and the rest go
-/// on. If the output's reader goes away, the run ends as if the input had.
+/// on. If the output's reader goes away, the run ends as if the input had. A run in which nothing
+/// succeeds replaces no file.
 ///
 /// # Errors
 /// See [`StreamError`].
 pub fn run(
-    reader: Reader,
+    mut reader: Reader,
     task: Task,
     job: &Job,
     observer: impl FnMut(Event) + Send + 'static,
@@ -127,76 +159,24 @@ pub fn run(
     task.check(&reader, job.format)?;
     let mut writer = Writer::after(&reader, job.format);
     (writer.color, writer.width) = (job.color, job.width);
-    let paths = output::paths(&job.outputs, writer.files(), reader.langs())?;
-    let [mut header, mut footer] = <[Buffers; 2]>::default();
+    let inputs = [reader.paths(), &job.protected].concat();
+    let paths = names::paths(job, writer.files(), reader.langs(), &inputs)?;
+    if job.format.read_as() == Some(InputFormat::Conllu) {
+        reader.note_repeated_ids();
+    }
+    let mut header = Buffers::default();
     writer.header(&mut header);
-    writer.footer(&mut footer);
-    let sink = Sink {
-        output: Output::new(&paths, &[reader.paths(), &job.protected].concat(), header)?,
-        observer,
-        gauge: reader.gauge(),
-        reported: Instant::now(),
-        strict: job.strict,
-        summary: Summary { files: paths, ..Summary::default() },
-        error: None,
-    };
-    let worker = Worker::new(task, writer, job.format, &reader);
+    let output = Output::new(paths, header, job.resume);
+    let mut sink = Sink::new(output, observer, reader.gauge(), job.strict);
+    let may_skip = job.resume && task.may_skip();
+    let worker = Worker::new(task, writer.clone(), job, &reader);
+    let caught_up =
+        if may_skip { resume::catch_up(&mut reader, &worker, &mut sink) } else { Ok(None) };
+    let Ok(next) = caught_up else { return sink.finish(&writer) };
     let batches = batches::of(reader).map_err(StreamError::Thread)?;
+    let batches = next.map(|record| vec![record]).into_iter().chain(batches);
     let put =
         |sink: &mut Sink<_>, batch: Vec<_>| batch.into_iter().all(|rendered| sink.take(rendered));
-    let mut sink =
-        ordered::drain(batches, job.threads, move |batch| worker.render(batch), sink, put);
-    let unwritable =
-        matches!(sink.error, Some(StreamError::Write { .. } | StreamError::Overwrite { .. }));
-    if sink.error.is_none() || sink.summary.records > 0 && !unwritable {
-        sink.write(&footer);
-    }
-    match sink.error {
-        Some(StreamError::Write { cause, .. }) if cause.kind() == io::ErrorKind::BrokenPipe => {
-            Ok(Summary { interrupted: true, ..sink.summary })
-        }
-        Some(error) => Err(error),
-        None => Ok(sink.summary),
-    }
-}
-
-/// Where rendered records arrive, in order.
-struct Sink<O> {
-    output: Output,
-    observer: O,
-    gauge: Gauge,
-    reported: Instant,
-    strict: bool,
-    summary: Summary,
-    error: Option<StreamError>,
-}
-
-impl<O: FnMut(Event)> Sink<O> {
-    /// Returns whether the bytes were written.
-    fn write(&mut self, bytes: &Buffers) -> bool {
-        self.output.write(bytes).map_err(|error| _ = self.error.get_or_insert(error)).is_ok()
-    }
-
-    /// Returns whether to go on.
-    fn take(&mut self, rendered: Result<Rendered, StreamError>) -> bool {
-        let Ok(rendered) = rendered.map_err(|error| self.error = Some(error)) else { return false };
-        if !self.write(&rendered.bytes) {
-            return false;
-        }
-        self.summary.records += 1;
-        for loss in rendered.losses {
-            *self.summary.losses.entry(loss).or_default() += 1;
-        }
-        if self.reported.elapsed() >= Duration::from_millis(100) {
-            self.reported = Instant::now();
-            (self.observer)(Event::Progress {
-                records: self.summary.records,
-                share: self.gauge.share(),
-            });
-        }
-        let Some(message) = rendered.failure else { return true };
-        self.summary.failures += 1;
-        (self.observer)(Event::Failed(&message));
-        !self.strict
-    }
+    ordered::drain(batches, job.threads, move |batch| worker.render(batch), sink, put)
+        .finish(&writer)
 }

@@ -118,3 +118,19 @@ fn a_model_for_any_two_languages_is_trained_described_and_used() {
     folder.ok(&format!("label {langs} --predicates given --model m.bisrl -o out.jsonl"));
     assert!(f1(&folder, "out.jsonl", "target.span") > 50.0);
 }
+
+#[test]
+fn files_that_do_not_belong_together_are_refused() {
+    let folder = Folder::new();
+    let swapped = folder.fails("train pairs.en.conllu pairs.zh.conllu -o m.bisrl");
+    assert!(swapped.contains("try --langs en,zh") && !folder.path("m.bisrl").exists());
+    let lines: Vec<_> = folder.read("pairs.tsv").lines().map(|line| format!("{line}\n")).collect();
+    folder.write("b.tsv", lines.iter().rev().cloned().collect::<String>());
+    folder.ok("label b.tsv -o out.jsonl");
+    assert!(folder.fails(&format!("eval out.jsonl {GOLD}")).contains("another text"));
+    assert!(folder.fails(&format!("eval pairs.tsv {GOLD}")).contains("no roles"));
+    folder
+        .write("b.tsv", format!("no tab\n{}", lines[1..].concat()))
+        .fails("label b.tsv -o out.jsonl");
+    assert!(folder.run(&format!("eval out.jsonl {GOLD}")).err.contains("1 of 8 records failed"));
+}

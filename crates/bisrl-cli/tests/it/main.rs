@@ -4,7 +4,9 @@
 mod commands;
 #[cfg(unix)]
 mod docs;
+mod help;
 mod inputs;
+mod outputs;
 mod runs;
 
 use std::path::{Path, PathBuf};

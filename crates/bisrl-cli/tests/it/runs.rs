@@ -97,7 +97,7 @@ fn an_output_never_overwrites_an_input() {
     std::fs::hard_link(folder.path("a.tsv"), folder.path("linked")).unwrap();
     let before = folder.read("pairs.en.conllu");
     for arguments in [
-        "label a.tsv -o ./a.tsv",
+        "label a.tsv --to jsonl -o ./a.tsv",
         "label a.tsv -o linked",
         "label pairs.zh.conllu pairs.en.conllu -o pairs.conllu",
         "label pairs.zh.conllu pairs.en.conllu --align pairs.align -o pairs.align",
@@ -108,7 +108,11 @@ fn an_output_never_overwrites_an_input() {
     let file =
         || std::fs::File::options().read(true).append(true).open(folder.path("a.tsv")).unwrap();
     assert!(Run::of(folder.command("label a.tsv").stdout(file())).err.contains("refusing"));
-    assert!(Run::of(folder.command("label - -o a.tsv").stdin(file())).err.contains("refusing"));
+    assert!(
+        Run::of(folder.command("label - --to jsonl -o a.tsv").stdin(file()))
+            .err
+            .contains("refusing")
+    );
     assert_eq!((folder.read("a.tsv"), folder.read("pairs.en.conllu")), (PAIRS.to_owned(), before));
 }
 

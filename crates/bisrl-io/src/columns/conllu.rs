@@ -32,7 +32,27 @@ pub(crate) const LATER_ROOT: &str = "Root=Yes";
 /// The columns that a file's first block declares.
 pub(crate) fn declared(first: &Block) -> Option<Columns> {
     let names = first.text.split('\n').find_map(|line| comment_value(line, "global.columns"))?;
-    Some(Columns::new(names.split_whitespace()))
+    let names: Vec<_> = names.split_whitespace().collect();
+    // The role columns may be in another namespace, as `GOLD:PRED` is.
+    let usual = |name: &&str| {
+        let same = |usual: &&&str| name.split_once(':').is_some_and(|(_, own)| own == &usual[3..]);
+        STANDARD[10..].iter().find(same).copied()
+    };
+    let renamed = !names.contains(&STANDARD[10]) && names.iter().filter_map(usual).count() > 1;
+    Some(Columns::new(names.iter().map(|name| usual(name).filter(|_| renamed).unwrap_or(name))))
+}
+
+/// Marks in MISC the row that stands for an empty sentence, since CoNLL-U allows none.
+pub(crate) const EMPTY: &str = "Empty=Yes";
+
+/// Whether a block stands for an empty sentence.
+pub(crate) fn is_empty(table: &Table) -> bool {
+    match (&table.rows[..], table.comment("text")) {
+        ([], Some("")) => true,
+        ([row], Some("")) => row.cell(1) == "_",
+        ([row], Some("_")) => row.cells.contains(&EMPTY),
+        _ => false,
+    }
 }
 
 /// A sentence with the names of its columns. Where none are declared, its rows show the layout.
@@ -103,8 +123,7 @@ fn parse_words<'t, 'a>(
         STANDARD.map(|name| columns.find(name));
     let mut sentence = Sentence::from_text(lang, "");
     sentence.tokens.reserve(table.rows.len());
-    if table.comment("text") == Some("") && table.rows.len() == 1 && table.rows[0].cell(form) == "_"
-    {
+    if is_empty(table) {
         return Ok((sentence, Vec::new()));
     }
     let (mut words, mut tokens) = (Vec::new(), Vec::<Surface>::new());

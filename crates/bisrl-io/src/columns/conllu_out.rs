@@ -1,8 +1,9 @@
 //! Writes CoNLL-U, CoNLL-U Plus and Universal PropBank.
 
 use bisrl_core::{DependencyTree, Frame, Sentence, Span};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::conllu::{LATER_ROOT, STANDARD};
+use super::conllu::{EMPTY, LATER_ROOT, STANDARD};
 use super::heads;
 use super::kept::{Columns, Original};
 use super::line::{Line, dependencies};
@@ -25,7 +26,7 @@ impl<'a> Layout<'a> {
             Format::Up1Chinese => 8,
             _ => 10,
         };
-        let plus = matches!(format, Format::Conllu | Format::Ud);
+        let plus = format == Format::Conllu;
         let own = input.names().filter(|name| plus && !STANDARD.contains(name)).collect();
         Self { format, standard, own }
     }
@@ -49,11 +50,26 @@ impl<'a> Layout<'a> {
         original: &Original,
         out: &mut Vec<u8>,
     ) {
+        let start = out.len();
+        self.rows(id, sentence, original, out);
+        // The format demands Unicode's normal form C.
+        if let Some(text) = str::from_utf8(&out[start..]).ok().filter(|text| !is_nfc(text)) {
+            let normal: String = text.nfc().collect();
+            out.splice(start.., normal.into_bytes());
+        }
+    }
+
+    fn rows(&self, id: &str, sentence: &Sentence, original: &Original, out: &mut Vec<u8>) {
         let mut line = Line::tabbed(out);
-        comments(&mut line, id, sentence, original);
+        // Where there is no MISC to mark an empty sentence, its text is left empty.
+        let text = match sentence.text.trim() {
+            _ if sentence.is_empty() && self.standard == 10 => "_",
+            text => text,
+        };
+        comments(&mut line, id, text, original);
         let frames = heads::in_order(sentence);
         if sentence.is_empty() {
-            let cells = ["1", "_", "_", "X", "_", "_", "0", "root"];
+            let cells = ["1", "_", "_", "X", "_", "_", "0", "root", "_", EMPTY];
             self.other_row(&mut line, 0, |name| {
                 Some(*cells.get(STANDARD.iter().position(|n| *n == name)?)?)
             });
@@ -124,14 +140,25 @@ impl<'a> Layout<'a> {
     }
 }
 
+/// An id as CoNLL-U allows it: without spaces, and without the slash that marks a parallel treebank.
+pub(crate) fn sent_id(id: &str) -> String {
+    let slashes = id.matches('/').count() > 1;
+    id.replace(|c: char| c.is_whitespace() || c.is_control() || c == '/' && slashes, "_")
+}
+
 /// The input's comments, with `sent_id` and `text` added where it had none.
-fn comments(line: &mut Line, id: &str, sentence: &Sentence, original: &Original) {
+fn comments(line: &mut Line, id: &str, text: &str, original: &Original) {
     let has = |key| original.comments.iter().any(|comment| comment_value(comment, key).is_some());
     for comment in original.comments.iter().filter(|c| comment_value(c, "global.columns").is_none())
     {
-        line.raw(comment).raw("\n");
+        match (comment_value(comment, "sent_id"), comment_value(comment, "text")) {
+            (Some(own), _) => line.raw("# sent_id = ").raw(&sent_id(own)),
+            (_, Some("")) if text == "_" => line.raw("# text = _"),
+            _ => line.raw(comment),
+        }
+        .raw("\n");
     }
-    for (key, value) in [("sent_id", id), ("text", sentence.text.trim())] {
+    for (key, value) in [("sent_id", &*sent_id(id)), ("text", text)] {
         if !has(key) {
             line.raw("# ").raw(key).raw(if value.is_empty() { " =" } else { " = " });
             line.text(value).raw("\n");

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bisrl_core::Sentence;
 
-use super::table::{Cut, Row, Table};
+use super::table::{Cut, Row, Table, comment_value};
 use crate::InputFormat;
 use crate::input::Block;
 use crate::trees::brackets::unescape;
@@ -33,6 +33,10 @@ pub(crate) struct Kept {
     pub(crate) block: Block,
     pub(crate) format: InputFormat,
     pub(crate) columns: Columns,
+    /// Whether the sentence has been given new tags and a new tree since.
+    pub(crate) old_syntax: bool,
+    /// Whether it has been given new roles.
+    pub(crate) old_roles: bool,
 }
 
 impl InputFormat {
@@ -80,7 +84,36 @@ impl<'a> Original<'a> {
             original.words.clear();
             original.others.clear();
         }
+        if kept.old_roles {
+            original.comments.retain(|line| comment_value(line, "propbank") != Some("no-up"));
+        }
+        if kept.old_syntax {
+            original.drop_columns(&["FEATS"]);
+        }
+        if kept.old_syntax || original.has_other_tree(sentence) {
+            // Empty nodes are part of the enhanced graph.
+            original.drop_columns(&["HEAD", "DEPS"]);
+            original.others.retain(|(_, row)| !row.cell(id).contains('.'));
+        }
         original
+    }
+
+    fn drop_columns(&mut self, names: &[&str]) {
+        let kept = self.columns.names().map(|name| if names.contains(&name) { "" } else { name });
+        self.columns = Columns::new(kept);
+    }
+
+    /// Whether the input had a tree, which the sentence has no longer.
+    fn has_other_tree(&self, sentence: &Sentence) -> bool {
+        let [head, relation] = ["HEAD", "DEPREL"].map(|name| self.columns.find(name));
+        let Some(tree) = &sentence.dependencies else { return false };
+        self.words.iter().enumerate().any(|(word, row)| {
+            // A root may be written as attached: see `LATER_ROOT`.
+            let (Some(new), Ok(old)) = (tree.head(word), row.cell(head).parse::<usize>()) else {
+                return false;
+            };
+            new + 1 != old || tree.relation(word) != row.value(relation)
+        })
     }
 
     /// A word's cell in one of the input's columns.

@@ -51,6 +51,11 @@ impl Layout {
             |column, test: fn(&str) -> bool| table.rows.iter().all(|row| test(row.cell(column)));
         let bracketed = |column| all(column, |cell| cell.contains('*'));
         let lemma = (0..width).rfind(|&column| !bracketed(column)).unwrap_or(0);
+        let is_bio = |cell: &str| cell == "O" || cell.starts_with("B-") || cell.starts_with("I-");
+        if lemma > 0 && all(lemma, is_bio) {
+            let cause = "the roles are BIO tags, where CoNLL-2005 has brackets, as in (A0* and *)";
+            return Err(table.error(&table.rows[0], cause));
+        }
         let mut names = vec![""; lemma + 1];
         let mut brackets = (2..lemma).filter(|&column| bracketed(column));
         let parse = brackets.clone().find(|&column| {

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::{decode, side};
 use crate::error::quote;
-use crate::{Cause, languages};
+use crate::{Cause, Hint, languages};
 
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 
@@ -134,7 +134,7 @@ fn find_sides<'a>(
         (None, Some(message)) => Err(Cause::Recorded(decode("error", message.get())?)),
         (None, None) => {
             let langs = langs.join(" and ");
-            Err(format!("no keys for {langs}, nor source and target; name them with --columns"))?
+            Err(Cause::Unfit(format!("no keys for {langs}, nor source and target"), Hint::Columns))
         }
     }
 }

@@ -13,7 +13,7 @@ use super::decode;
 use crate::Cause;
 use crate::columns::surface;
 use crate::columns::table::count_arguments;
-use crate::limits::{TOO_LONG, WORDS};
+use crate::limits::{SCORES, TOO_DENSE, TOO_LONG, WORDS};
 use crate::trees::brackets::Tree;
 
 #[derive(Default, Deserialize)]
@@ -28,6 +28,7 @@ struct Side {
     xpos: Option<Vec<String>>,
     heads: Option<Vec<Option<usize>>>,
     relations: Option<Vec<String>>,
+    parsed: bool,
     tree: Option<String>,
     frames: Vec<Predicate>,
     scores: Option<Vec<Predicate>>,
@@ -93,7 +94,7 @@ pub(super) fn parse(json: &RawValue, lang: &str) -> Result<Sentence, Cause> {
     let json = json.get();
     let mut side = match json.as_bytes().first() {
         Some(b'{') => decode("side", json)?,
-        Some(b'[') => Side { tokens: decode("list of tokens", json)?, ..Side::default() },
+        Some(b'[') => Side { tokens: Some(bare_tokens(json)?), ..Side::default() },
         _ => Side { text: decode("text", json)?, ..Side::default() },
     };
     if json.starts_with('{') && side.text.is_none() && side.tokens.is_none() {
@@ -121,6 +122,23 @@ pub(super) fn parse(json: &RawValue, lang: &str) -> Result<Sentence, Cause> {
     }
     sentence.validate()?;
     Ok(sentence)
+}
+
+/// A list that stands for a side. Half of it being sentences shows a table's row or column.
+fn bare_tokens(json: &str) -> Result<Vec<String>, Cause> {
+    let tokens: Vec<String> = decode("list of tokens", json)?;
+    let is_sentence = |token: &&String| {
+        let (words, inner) = (token.split_whitespace().count(), token.trim_end_matches(['"', '”']));
+        words > 3
+            || words > 1 && inner.ends_with(['.', '!', '?'])
+            || inner.ends_with(['。', '！', '？']) && inner.contains(char::is_alphabetic)
+    };
+    if 2 * tokens.iter().filter(is_sentence).count() >= tokens.len().max(1) {
+        let message = "a list of sentences stands for a side's tokens; write a pair on each line, \
+            or an array of pairs in a .json file";
+        return Err(message.into());
+    }
+    Ok(tokens)
 }
 
 fn words(side: &mut Side, lang: &str) -> Result<Sentence, Cause> {
@@ -162,6 +180,7 @@ fn syntax(side: &mut Side, sentence: &mut Sentence) -> Result<(), Cause> {
     if let Some(heads) = side.heads.take() {
         let relations = side.relations.take().ok_or("heads need their relations")?;
         sentence.dependencies = Some(DependencyTree::new(heads, relations)?);
+        sentence.parsed = side.parsed;
     }
     if let Some(tree) = &side.tree {
         sentence.constituents = Tree::parse(tree).map_err(|(_, cause)| cause)?.constituents()?;
@@ -187,6 +206,9 @@ fn argument(given: Labelled, sentence: &Sentence) -> Argument {
 }
 
 fn scored(frame: Predicate, sentence: &Sentence) -> Result<ScoredFrame, Cause> {
+    if frame.candidates.iter().map(|given| given.roles.len().max(1)).sum::<usize>() > SCORES {
+        return Err(TOO_DENSE);
+    }
     let mut scored = ScoredFrame::new(frame.predicate, roleset(&frame, sentence), Vec::new());
     scored.fixed = frame.fixed;
     for given in frame.candidates {

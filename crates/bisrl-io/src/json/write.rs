@@ -115,6 +115,7 @@ impl Json<'_> {
             self.list(",\"relations\":", 0..tree.len(), |json, word| {
                 json.put("", tree.relation(word));
             });
+            self.raw(if sentence.parsed { ",\"parsed\":true" } else { "" });
         }
         if sentence.constituents.is_some() {
             let mut tree = Vec::new();

@@ -1,13 +1,20 @@
-//! Raw text in tables and translation memories.
+//! Raw text in tables, translation memories and translators' files.
 
+pub(crate) mod cells;
 pub(crate) mod csv_out;
+mod inline;
+pub(crate) mod lines;
+pub(crate) mod po;
 pub(crate) mod rows;
 pub(crate) mod tmx;
+pub(crate) mod units;
+pub(crate) mod xliff;
+pub(crate) mod xlsx;
 
 use std::sync::Arc;
 
 /// The text of a pair, or of one side.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Texts {
     pub(crate) file: Arc<str>,
     pub(crate) line: usize,

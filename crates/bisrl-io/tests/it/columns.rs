@@ -205,3 +205,15 @@ fn mixed_line_ends_among_comments_lose_no_sentence() {
     let words = records.iter().flatten().flat_map(|record| &record.pair.source.tokens);
     assert_eq!(words.map(|token| token.form.as_str()).collect::<Vec<_>>(), ["Go"]);
 }
+
+#[test]
+fn role_columns_may_be_in_another_namespace() {
+    let text =
+        "# global.columns = ID FORM GOLD:PRED GOLD:ARGHEADS\n1 Owls _ _\n2 hunt hunt.01 A0:1";
+    assert_eq!(frames(&sentence("a.conllup", &tabbed(text))), ["hunt.01: A0[Owls]"]);
+}
+
+#[test]
+fn bio_tags_are_no_props() {
+    assert!(refusal("a.props", "en", "Owls - B-A0\nhunt hunt B-V\n. - O").contains("BIO tags"));
+}

@@ -48,7 +48,7 @@ fn faults_are_named() {
     };
     for (line, cause) in [
         ("{\"zh\": ".to_owned(), "bad JSON"),
-        (r#"{"a": "x"}"#.to_owned(), "--columns"),
+        (r#"{"a": "x"}"#.to_owned(), "no keys for zh and en"),
         (r#"{"id": "3", "error": "too long"}"#.to_owned(), "too long"),
         (r#"{"zh": 1, "en": "x"}"#.to_owned(), "expected a string"),
         (side(r#""text": "a c""#), "do not spell"),
@@ -70,4 +70,32 @@ fn faults_are_named() {
             "{line}: {message}"
         );
     }
+}
+
+#[test]
+fn a_document_may_be_an_array_or_spread_over_lines() {
+    let expected = [["鸟唱歌。", "Birds sing."], ["鱼游泳。", "Fish swim."]];
+    for text in [
+        r#"[{"zh":"鸟唱歌。","en":"Birds sing."},{"zh":"鱼游泳。","en":"Fish swim."}]"#,
+        "[\n  [\"鸟唱歌。\",\n\"Birds sing.\"] ,\n  [\"鱼游泳。\", \"Fish swim.\"]\n]\n",
+        "{\n\"zh\":\"鸟唱歌。\",\"en\":\"Birds sing.\"}\n{\"zh\":\"鱼游泳。\",\n\"en\":\"Fish swim.\"}",
+    ] {
+        assert_eq!(texts(read("a.json", "zh,en", text)), expected, "{text}");
+    }
+    let lines = "[[\"鸟\", \"唱歌\"], [\"Birds\", \"sing\"]]\n".repeat(2);
+    assert_eq!(texts(read("a.json", "zh,en", lines)), [["鸟 唱歌", "Birds sing"]; 2]);
+    assert!(read("a.json", "zh,en", " [ ]").is_empty());
+    let cut = "[\n[\"鸟\", \"Birds\"],\n[\"鱼\"";
+    assert!(refusal("a.json", "zh,en", cut).starts_with("a.json, line 3: bad JSON"));
+}
+
+#[test]
+fn sentences_are_never_taken_for_tokens() {
+    for line in [
+        r#"[["鸟唱歌。", "Birds sing."], ["鱼游泳。", "Fish swim."]]"#,
+        r#"{"zh": ["鸟唱歌。", "鱼游泳。"], "en": ["Birds sing.", "Fish swim."]}"#,
+    ] {
+        assert!(refusal("a.jsonl", "zh,en", line).contains("a list of sentences"), "{line}");
+    }
+    assert_eq!(sentence("a.jsonl", r#"["Acme Inc.", "left", "New York", "."]"#).len(), 4);
 }

@@ -7,6 +7,9 @@ mod limits;
 mod lists;
 mod raw;
 mod round_trips;
+mod tables;
+mod together;
+mod translators;
 mod trees;
 
 use std::io::Cursor;
@@ -35,6 +38,19 @@ fn read(name: &str, langs: &str, bytes: impl AsRef<[u8]>) -> Vec<Result<Record, 
 
 fn pairs(name: &str, langs: &str, bytes: impl AsRef<[u8]>) -> Vec<Pair> {
     read(name, langs, bytes).into_iter().map(|record| record.unwrap().pair).collect()
+}
+
+/// The text of each side of each record.
+fn texts(records: Vec<Result<Record, String>>) -> Vec<Vec<String>> {
+    let sides = |record: Result<Record, String>| {
+        record.unwrap().pair.sides().map(|s| s.text.clone()).collect()
+    };
+    records.into_iter().map(sides).collect()
+}
+
+/// Reads one regular file, which unlike a stream may be read ahead.
+fn read_file(name: &str, langs: &str, text: &str) -> Vec<Result<Record, String>> {
+    read_files(&[(name, text)], 1, langs, |_, _| {})
 }
 
 /// The one English sentence of a file.
@@ -74,7 +90,8 @@ fn convert(name: &str, text: &str, format: OutputFormat) -> String {
     String::from_utf8(out[0].clone()).unwrap()
 }
 
-/// Reads files from a folder of their own; `adjust` gets a way to name them.
+/// Reads files from a folder of their own; `adjust` gets a way to name them. A refusal on opening
+/// is the only outcome.
 fn read_files(
     files: &[(&str, &str)],
     inputs: usize,
@@ -87,6 +104,7 @@ fn read_files(
     let mut options = options(langs);
     adjust(&mut options, folder.path());
     let prefix = format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR);
-    let records = outcomes(Reader::open(&paths[..inputs], &options).unwrap());
+    let reader = Reader::open(&paths[..inputs], &options);
+    let records = reader.map_or_else(|error| vec![Err(error.to_string())], outcomes);
     records.into_iter().map(|record| record.map_err(|error| error.replace(&prefix, ""))).collect()
 }

@@ -6,13 +6,6 @@ const PAIRS: [[&str; 2]; 2] =
     [["狗追猫。", "Dogs, too, chase \"cats\"."], ["鸟唱歌。", "Birds sing."]];
 const TSV: &str = "狗追猫。\tDogs, too, chase \"cats\".\n鸟唱歌。\tBirds sing.\n";
 
-fn texts(records: Vec<Result<Record, String>>) -> Vec<Vec<String>> {
-    let sides = |record: Result<Record, String>| {
-        record.unwrap().pair.sides().map(|s| s.text.clone()).collect()
-    };
-    records.into_iter().map(sides).collect()
-}
-
 #[test]
 fn the_same_pairs_come_from_every_way_of_saving_them() {
     let utf16: Vec<u8> =
@@ -41,10 +34,12 @@ fn the_same_pairs_come_from_every_way_of_saving_them() {
 }
 
 #[test]
-fn a_title_is_skipped_only_above_a_header() {
+fn a_title_is_skipped_above_a_header_or_an_empty_row() {
     let file = |name, text: &str| texts(read_files(&[(name, text)], 1, "zh,en", |_, _| {}));
     assert_eq!(file("a.tsv", &format!("Our corpus\t\n\nVersion 2\nzh\ten\n{TSV}")), PAIRS);
     assert_eq!(file("a.csv", "sep=;\nOur corpus;\nzh;en\n鸟唱歌。;Birds sing."), [PAIRS[1]]);
+    assert_eq!(file("a.tsv", &format!("Our corpus\t\n\t\n{TSV}")), PAIRS);
+    assert_eq!(file("a.tsv", &format!("鱼游泳。\t\n\n{TSV}")).len(), 3);
     assert_eq!(file("a.tsv", &format!("\tAlone\n{TSV}")).len(), 3);
 }
 
@@ -59,9 +54,7 @@ fn a_first_pair_about_languages_is_no_header() {
 fn an_encoding_must_be_named() {
     let (bytes, ..) = encoding_rs::GB18030.encode(TSV);
     let message = refusal("a.tsv", "zh,en", &bytes);
-    assert!(
-        message.starts_with("a.tsv, line 1: not valid UTF-8") && message.contains("--encoding")
-    );
+    assert_eq!(message, "a.tsv, line 1: not valid UTF-8");
     let named =
         Input::new("a.tsv", Cursor::new(bytes.to_vec()), "gb18030".parse().unwrap()).unwrap();
     assert_eq!(texts(outcomes(Reader::new(vec![named], &options("zh,en")).unwrap())), PAIRS);
@@ -70,7 +63,7 @@ fn an_encoding_must_be_named() {
 #[test]
 fn columns_pick_from_a_wider_table() {
     let table = "id\tours\tnote\ttheirs\nx7\tBirds sing.\t\t鸟唱歌。\n";
-    assert!(refusal("a.tsv", "zh,en", table).contains("--columns"));
+    assert!(refusal("a.tsv", "zh,en", table).contains("4 columns, where 2"));
     let pick = |columns: [&str; 2]| {
         read_files(&[("a.tsv", table)], 1, "zh,en", |o, _| {
             o.columns = columns.map(String::from).into()
@@ -96,7 +89,7 @@ fn a_quoted_cell_may_hold_lines_but_must_close() {
     for unclosed in ["一,\"one\n二,two\n", "一,\"one\n二,\"two\"\n"] {
         assert_eq!(
             refusal("a.csv", "zh,en", unclosed),
-            "a.csv, line 1: a quote opens a cell and is not closed by line 2"
+            "a.csv, line 1: a quote opens a cell and is not closed"
         );
     }
 }

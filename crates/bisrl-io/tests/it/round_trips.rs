@@ -61,7 +61,7 @@ fn round_trip(pair: &Pair, format: OutputFormat) -> Pair {
     writer.record(&pair.clone().into(), &mut out);
     writer.footer(&mut out);
     let mut options = options("en,en");
-    options.format = format.read_as();
+    (options.format, options.unchecked) = (format.read_as(), true);
     let inputs = out[..writer.files()].iter().map(|bytes| input("a", bytes)).collect();
     let read = Reader::new(inputs, &options).unwrap().pairs();
     let [pair] =

@@ -1,73 +1,13 @@
-//! Output files, which hold whole records and never replace an input.
+//! Output files, which hold whole records.
 
 use std::fs::File;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
 
-use bisrl_io::Buffers;
-use same_file::Handle;
+use bisrl_io::{Buffers, Hint};
 
 use super::StreamError;
-
-fn is_standard(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-fn name(path: &Path, standard: &str) -> String {
-    if is_standard(path) { standard.to_owned() } else { path.display().to_string() }
-}
-
-/// The identity of a regular file. Opening anything else, such as a named pipe, might block.
-fn identity(path: &Path, standard: fn() -> io::Result<Handle>) -> Option<Handle> {
-    let handle = match is_standard(path) {
-        true => standard(),
-        false => Handle::from_path(Some(path).filter(|path| path.is_file())?),
-    };
-    handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|about| about.is_file()))
-}
-
-/// Refuses an output that is one of these inputs under any name, links and redirections
-/// included. `-` is standard output or input.
-///
-/// # Errors
-/// [`StreamError::Overwrite`].
-pub fn check_output(output: &Path, inputs: &[PathBuf]) -> Result<(), StreamError> {
-    let Some(own) = identity(output, Handle::stdout) else { return Ok(()) };
-    match inputs.iter().find(|input| identity(input, Handle::stdin).as_ref() == Some(&own)) {
-        Some(input) => Err(StreamError::Overwrite {
-            output: name(output, "standard output"),
-            other: name(input, "standard input"),
-        }),
-        None => Ok(()),
-    }
-}
-
-/// The path of each of so many files.
-pub(super) fn paths(
-    given: &[PathBuf],
-    files: usize,
-    langs: &[String],
-) -> Result<Vec<PathBuf>, StreamError> {
-    let unfit = |message: &str| Err(StreamError::Unfit(message.to_owned()));
-    match (given, langs) {
-        _ if given.iter().any(|path| path.extension().is_some_and(|last| last == "gz")) => {
-            unfit("output is not compressed; pipe it through gzip")
-        }
-        ([], _) if files == 1 => Ok(vec!["-".into()]),
-        ([first, second], _) if first == second => unfit("the two outputs need different names"),
-        _ if given.len() == files => Ok(given.to_vec()),
-        ([path], [source, target]) if !is_standard(path) => {
-            let sides = if source == target { ["source", "target"] } else { [&**source, target] };
-            let extension = path.extension().map(|last| format!(".{}", last.display()));
-            let extension = extension.unwrap_or_default();
-            Ok(sides.map(|side| path.with_extension(format!("{side}{extension}"))).to_vec())
-        }
-        _ if files == 2 => {
-            unfit("this format writes a file for each side: name them with -o, as in -o out.conllu")
-        }
-        _ => unfit("this format writes one file: give -o once"),
-    }
-}
+use super::names::{check_output, has_content, is_standard, name};
 
 struct Target {
     name: String,
@@ -75,33 +15,71 @@ struct Target {
     file: Option<File>,
     /// The bytes of whole records so far.
     length: u64,
+    /// The bytes that an earlier run left. What falls among them is compared, not written.
+    earlier: u64,
+}
+
+impl Target {
+    /// Returns whether the bytes agree with the earlier run's.
+    fn write(&self, bytes: &[u8]) -> io::Result<bool> {
+        let Some(mut file) = self.file.as_ref() else {
+            return io::stdout()
+                .write_all(bytes)
+                .and_then(|()| io::stdout().flush())
+                .map(|()| true);
+        };
+        let left = usize::try_from(self.earlier.saturating_sub(self.length)).unwrap_or(usize::MAX);
+        let (old, new) = bytes.split_at(left.min(bytes.len()));
+        if self.earlier > 0 {
+            let mut found = vec![0; old.len()];
+            file.seek(SeekFrom::Start(self.length))?;
+            file.read_exact(&mut found)?;
+            if found != old {
+                return Ok(false);
+            }
+        }
+        file.write_all(new).map(|()| true)
+    }
+
+    fn mismatch(&self) -> StreamError {
+        let message = format!(
+            "cannot resume {}: it was written from other input or with other options",
+            self.name
+        );
+        StreamError::Unfit(message, Some(Hint::Restart))
+    }
 }
 
 pub(super) struct Output {
-    paths: Vec<PathBuf>,
-    /// What starts each file, until they are created.
+    pub(super) paths: Vec<PathBuf>,
+    resume: bool,
+    /// What starts each file, until they are opened.
     header: Option<Buffers>,
     targets: Vec<Target>,
 }
 
 impl Output {
-    /// The files are created with the first record, so a run that fails before it leaves any
-    /// older ones as they were.
-    pub(super) fn new(
-        paths: &[PathBuf],
-        inputs: &[PathBuf],
-        header: Buffers,
-    ) -> Result<Self, StreamError> {
-        paths.iter().try_for_each(|path| check_output(path, inputs))?;
-        Ok(Self { paths: paths.to_vec(), header: Some(header), targets: Vec::new() })
+    /// The files are opened with the first write, so a run that fails before it leaves any older
+    /// ones as they were.
+    pub(super) fn new(paths: Vec<PathBuf>, header: Buffers, resume: bool) -> Self {
+        Self { paths, resume, header: Some(header), targets: Vec::new() }
     }
 
-    fn create(&mut self) -> Result<(), StreamError> {
+    /// Whether the next write would replace what a file holds.
+    pub(super) fn would_replace(&self) -> bool {
+        self.header.is_some() && !self.resume && self.paths.iter().any(|path| has_content(path))
+    }
+
+    fn open(&mut self) -> Result<(), StreamError> {
+        let mut options = File::options();
+        options.create(true).write(true).read(self.resume).truncate(!self.resume);
         for (at, path) in self.paths.iter().enumerate() {
             check_output(path, &self.paths[..at])?;
             let name = name(path, "standard output");
-            match (!is_standard(path)).then(|| File::create(path)).transpose() {
-                Ok(file) => self.targets.push(Target { name, file, length: 0 }),
+            let earlier =
+                path.metadata().map_or(0, |about| if self.resume { about.len() } else { 0 });
+            match (!is_standard(path)).then(|| options.open(path)).transpose() {
+                Ok(file) => self.targets.push(Target { name, file, length: 0, earlier }),
                 Err(cause) => return Err(StreamError::Write { name, cause }),
             }
         }
@@ -112,27 +90,42 @@ impl Output {
     /// leaves none in part. If a write fails, the files are cut back to the record before.
     pub(super) fn write(&mut self, bytes: &Buffers) -> Result<(), StreamError> {
         if let Some(header) = self.header.take() {
-            self.create()?;
+            self.open()?;
             self.write(&header)?;
         }
         for (target, bytes) in self.targets.iter().zip(bytes).filter(|(_, bytes)| !bytes.is_empty())
         {
-            let written = match target.file.as_ref() {
-                Some(mut file) => file.write_all(bytes),
-                None => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
-            };
-            if let Err(cause) = written {
-                for target in &self.targets {
-                    // A device or a pipe cannot be cut, and the first error is the one to report.
-                    let _ = target.file.as_ref().map(|file| file.set_len(target.length));
+            match target.write(bytes) {
+                Ok(true) => {}
+                Ok(false) => return Err(target.mismatch()),
+                Err(cause) => {
+                    for Target { file, length, earlier, .. } in &self.targets {
+                        // A device or a pipe cannot be cut, and the first error is the one to report.
+                        let _ = file.as_ref().map(|file| file.set_len(*length.max(earlier)));
+                    }
+                    return Err(StreamError::Write { name: target.name.clone(), cause });
                 }
-                return Err(StreamError::Write { name: target.name.clone(), cause });
             }
         }
-        self.targets
-            .iter_mut()
-            .zip(bytes)
-            .for_each(|(target, bytes)| target.length += bytes.len() as u64);
+        self.skip(bytes);
         Ok(())
+    }
+
+    /// Moves past these bytes, which the files have already.
+    pub(super) fn skip(&mut self, bytes: &Buffers) {
+        for (target, bytes) in self.targets.iter_mut().zip(bytes) {
+            target.length += bytes.len() as u64;
+        }
+    }
+
+    /// For each file, the place of the next record and the end of the earlier run's output.
+    pub(super) fn places(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.targets.iter().map(|target| (target.length, target.earlier))
+    }
+
+    /// Checks that the earlier run wrote no more than this one.
+    pub(super) fn finish(&self) -> Result<(), StreamError> {
+        let longer = self.targets.iter().find(|target| target.earlier > target.length);
+        longer.map_or(Ok(()), |target| Err(target.mismatch()))
     }
 }

@@ -1,11 +1,14 @@
 //! What is done to each record, on a worker's thread.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 
 use bisrl_core::{Pair, Sentence};
-use bisrl_io::{Buffers, InputFormat, OutputFormat, Reader, Record, Unparsed, Writer};
+use bisrl_io::{
+    Buffers, Counts, Hint, InputFormat, OutputFormat, Reader, Record, Unparsed, Writer,
+};
 
-use super::StreamError;
+use super::{Job, StreamError};
 use crate::pipeline::{Stage, is_raw};
 use crate::{Error, Labeler, Use};
 
@@ -33,26 +36,75 @@ impl Task {
         }
     }
 
+    /// The format that this task writes where nothing names another.
+    fn own_format(&self) -> Option<OutputFormat> {
+        match self {
+            Self::Parse(_) => Some(OutputFormat::Ud),
+            Self::Align(_) => Some(OutputFormat::Pharaoh),
+            _ => None,
+        }
+    }
+
+    /// The format in which to write to this file, by its extension. It is `None` if neither that
+    /// nor the task has one.
+    ///
+    /// # Errors
+    /// The extension names a format that cannot be written, or that has no place for the result.
+    pub fn format_for(&self, path: Option<&Path>) -> Result<Option<OutputFormat>, StreamError> {
+        use OutputFormat::{Conll2009, Conll2012, Conllu, Html, Jsonl, Pharaoh, Scores, Text, Tsv};
+        let Some(path) = path else { return Ok(self.own_format()) };
+        let problem = match (self, OutputFormat::of(path)) {
+            _ if OutputFormat::is_unwritable(path) && path.extension() != Some("gz".as_ref()) => {
+                "bisrl does not write this format"
+            }
+            (_, None) | (Self::Parse(_) | Self::Align(_), Some(Text)) => {
+                return Ok(self.own_format());
+            }
+            // CoNLL-U often goes by `.conll`, and CoNLL-2012 has no dependency trees.
+            (Self::Parse(_), Some(Conllu | Conll2012)) => return Ok(self.own_format()),
+            (Self::Parse(_), format @ Some(Conll2009 | Scores | Jsonl))
+            | (Self::Align(_), format @ Some(Pharaoh | Scores | Jsonl | Html))
+            | (Self::Convert, format) => return Ok(format),
+            (Self::Parse(_), _) => "this format has no place for dependency trees",
+            (Self::Align(_), _) => "this format has no place for word alignments",
+            (_, Some(Tsv)) => "tsv has the sentences alone, and csv a row for each result",
+            (_, format) => return Ok(format),
+        };
+        let message = format!("cannot write {}: {problem}", path.display());
+        Err(StreamError::Unfit(message, Some(Hint::OutputFormat)))
+    }
+
+    /// Whether a resumed run may pass over records, since nothing is summed over them.
+    pub(super) fn may_skip(&self) -> bool {
+        matches!(self, Self::Label(_) | Self::Parse(_) | Self::Align(_))
+    }
+
     /// Refuses before any output is touched what would fail for every pair.
     pub(super) fn check(&self, reader: &Reader, format: OutputFormat) -> Result<(), StreamError> {
         let sides = reader.langs().len();
         let raw = |side: usize| reader.format(side).is_raw();
         let untokenized =
             |side: usize| self.keep()[side].map_or(raw(side), |keep| keep == Use::Text);
-        let message = match self {
+        let (message, hint) = match self {
             _ if reader.has_alignment() && (0..sides).any(untokenized) => {
-                "--align needs the tokens that it refers to: give annotated files, or text \
-                 split at spaces with --use tokens"
+                ("word alignments need the tokens that they refer to", Some(Hint::Tokens))
             }
             Self::Convert if format.is_one_sided() && (0..sides).any(raw) => {
-                "raw text has no words to put in columns; use `bisrl parse` or `bisrl label`"
+                ("raw text has no words to put in columns", Some(Hint::Parse))
+            }
+            Self::Convert if format == OutputFormat::Csv && (0..sides).all(raw) => (
+                "csv has a row for each argument, and raw text has none; tsv and jsonl hold pairs",
+                Some(Hint::OutputFormat),
+            ),
+            Self::Convert if format == OutputFormat::Pharaoh && raw(0) => {
+                ("raw text has no word alignments to convert", None)
             }
             _ if format == OutputFormat::Pharaoh && sides == 1 => {
-                "an alignment needs two languages"
+                ("an alignment needs two languages", None)
             }
             _ => return Ok(()),
         };
-        Err(StreamError::Unfit(message.to_owned()))
+        Err(StreamError::Unfit(message.to_owned(), hint))
     }
 }
 
@@ -63,11 +115,13 @@ pub(super) struct Rendered {
     /// The message, if it is an error record.
     pub(super) failure: Option<String>,
     pub(super) losses: Vec<&'static str>,
+    pub(super) counts: Counts,
 }
 
 pub(super) struct Worker {
     task: Task,
-    writer: Writer,
+    pub(super) writer: Writer,
+    advice: fn(&Hint) -> Option<String>,
     format: OutputFormat,
     input: InputFormat,
 }
@@ -80,8 +134,8 @@ enum Refusal {
 }
 
 impl Worker {
-    pub(super) fn new(task: Task, writer: Writer, format: OutputFormat, reader: &Reader) -> Self {
-        Self { task, writer, format, input: reader.format(0) }
+    pub(super) fn new(task: Task, writer: Writer, job: &Job, reader: &Reader) -> Self {
+        Self { task, writer, advice: job.advice, format: job.format, input: reader.format(0) }
     }
 
     /// Renders some records, which are labelled together because that is faster.
@@ -102,7 +156,11 @@ impl Worker {
         }
         let mut results = self.apply(pairs).into_iter();
         let rendered = records.into_iter().map(|parsed| match parsed? {
-            Err(failure) => Ok(self.failure(&failure.id, failure.error.to_string())),
+            Err(failure) => {
+                let advice = failure.error.cause.hint().and_then(|hint| (self.advice)(&hint));
+                let advice = advice.map(|advice| format!("; {advice}")).unwrap_or_default();
+                Ok(self.failure(&failure.id, format!("{failure}{advice}")))
+            }
             Ok((record, admitted)) => {
                 self.finish(record, admitted.and_then(|()| results.next().unwrap_or_else(bug)))
             }
@@ -117,7 +175,7 @@ impl Worker {
     ) -> Result<Rendered, StreamError> {
         match (result, record.place()) {
             (Ok(pair), _) => record.pair = pair,
-            (Err(Refusal::All(message)), _) => return Err(StreamError::Unfit(message)),
+            (Err(Refusal::All(message)), _) => return Err(StreamError::Unfit(message, None)),
             (Err(Refusal::Pair(cause)), None) => return Ok(self.failure(&record.pair.id, cause)),
             (Err(Refusal::Pair(cause)), Some((file, line))) => {
                 return Ok(self.failure(
@@ -126,7 +184,15 @@ impl Worker {
                 ));
             }
         }
-        let mut rendered = Rendered::default();
+        for (side, keep) in self.task.keep().into_iter().enumerate() {
+            if matches!(keep, Some(Use::Text | Use::Tokens)) {
+                record.forget_syntax(side);
+            }
+            if matches!(self.task, Task::Label(_)) && keep != Some(Use::Roles) {
+                record.forget_roles(side);
+            }
+        }
+        let mut rendered = Rendered { counts: Counts::of(&record.pair), ..Rendered::default() };
         rendered.bytes[0].reserve(128 * record.pair.sides().map(Sentence::len).sum::<usize>());
         self.writer.record(&record, &mut rendered.bytes);
         if matches!(self.task, Task::Convert) {
@@ -138,7 +204,7 @@ impl Worker {
     fn failure(&self, id: &str, message: String) -> Rendered {
         let mut bytes = Buffers::default();
         self.writer.failure(id, &message, &mut bytes);
-        Rendered { bytes, failure: Some(message), losses: Vec::new() }
+        Rendered { bytes, failure: Some(message), losses: Vec::new(), counts: Counts::failure() }
     }
 
     /// The pair as the task takes it.
