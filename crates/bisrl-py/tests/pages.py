@@ -69,7 +69,8 @@ def joined(page):
         const stage = path.closest(".stage");
         return [[0, "bottom"], [path.getTotalLength(), "top"]].map(([length, edge]) => {
             const {x, y} = path.getPointAtLength(length).matrixTransform(path.getScreenCTM());
-            return [...stage.querySelectorAll(".span")].find(span => [...span.children].some(part => {
+            const spans = [...stage.querySelectorAll(".span")];
+            return spans.find(span => [...span.children].some(part => {
                 const box = part.getBoundingClientRect();
                 return box.left < x && x < box.right && Math.abs(box[edge] - y) < 3;
             }))?.firstChild.textContent;

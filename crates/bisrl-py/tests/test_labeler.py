@@ -189,3 +189,13 @@ def test_the_examples_in_the_docs_hold():
     test = doctest.DocTestParser().get_doctest(examples, {}, "python.md", None, 0)
     failed, attempted = doctest.DocTestRunner().run(test)
     assert failed == 0 < attempted
+
+
+def test_a_record_without_the_newer_fields_is_read():
+    argument = {"role": "A0", "start": 0, "end": 1, "head": 0, "text": "We", "probability": 1.0}
+    argument |= {"projected": False, "changed": False, "changed_from": None}
+    frames = [{"predicate": 1, "roleset": "go.01", "arguments": [argument]}]
+    side = {"lang": "en", "text": "We go", "tokens": ["We", "go"], "offsets": [[0, 2], [3, 5]]}
+    pair = bisrl.Pair(json.dumps({"id": "1", "source": {**side, "frames": frames}}))
+    [frame] = pair.source.frames
+    assert (frame.negated, frame.arguments[0].meaning) == (False, None)

@@ -37,16 +37,14 @@ def test_choosing_a_predicate_shows_its_roles_and_marks(page, show):
 def test_lines_join_their_spans_or_give_way_to_a_list(page, show):
     show(OWLS)
     voles = "the small brown voles of the field"
-    for width in 1000, 700, 300:
+    for width in 1000, 700:
         resize(page, width)
         assert joined(page) == [["捕捉", "catch"], ["猫头鹰", "Owls"], ["田鼠", voles]]
         expect(page.locator(".links")).to_be_hidden()
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-
-    target = side("en", f"{voles} Owls catch", (8, ("A1", 0, 7), ("A0", 7, 8)))
-    show({**OWLS, "target": target, "links": [link(0, 0, (0, 1, True), (2, 0, False))]})
+    resize(page, 300)
     assert joined(page) == []
-    rows = ["V 捕捉–V catch", "1A0 猫头鹰–A0 Owls", f"2A1 田鼠≠A1 {voles}"]
+    rows = ["V 捕捉–V catch", "1A0 猫头鹰–A0 Owls", f"2A1 田鼠–A1 {voles}"]
     expect(page.get_by_role("listitem")).to_have_text(rows)
     assert page.evaluate("document.documentElement.scrollWidth") <= 300
 
@@ -55,8 +53,8 @@ def test_lines_join_their_spans_or_give_way_to_a_list(page, show):
 CLASHES = """obstacle => {
     let [drawn, clashes] = [0, 0];
     for (const stage of document.querySelectorAll(".stage:not(.crowded)")) {
-        const boxes = [...stage.querySelectorAll(obstacle)].map(node => node.getBoundingClientRect());
-        const [upper, lower] = [...stage.querySelectorAll(".side")].map(s => s.getBoundingClientRect());
+        const [boxes, [upper, lower]] = [obstacle, ".side"].map(selector =>
+            [...stage.querySelectorAll(selector)].map(node => node.getBoundingClientRect()));
         const seen = [];
         for (const path of stage.querySelectorAll("path")) {
             const points = [];
@@ -66,7 +64,8 @@ CLASHES = """obstacle => {
             }
             const ends = [0, path.getTotalLength()].map(at =>
                 path.getPointAtLength(at).matrixTransform(path.getScreenCTM()));
-            const holds = (box, {x, y}) => box.left < x && x < box.right && box.top < y && y < box.bottom;
+            const holds = (box, {x, y}) =>
+                box.left < x && x < box.right && box.top < y && y < box.bottom;
             const others = boxes.filter(box => !ends.some(end => holds(box, end)));
             clashes += points.some(point => others.some(box => holds(box, point)) ||
                 seen.some(other => Math.hypot(other.x - point.x, other.y - point.y) < 5));

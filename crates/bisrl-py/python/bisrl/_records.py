@@ -29,6 +29,8 @@ class Argument:
     """Whether this side alone would have given the span another role, or none."""
     changed_from: str | None
     """That other role."""
+    meaning: str | None = None
+    """What the role means in its roleset, such as `buyer`, where the model describes rolesets."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,7 @@ class Frame:
     predicate: int
     roleset: str
     arguments: tuple[Argument, ...]
+    negated: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +64,8 @@ class ArgumentLink:
     """How well their words align, from 0 to 1."""
     consistent: bool
     """Whether their two roles go together."""
+    similarity: float | None = None
+    """How alike the two are in meaning, from 0 to 1."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,11 +77,14 @@ class Link:
     optimal: bool
     """Whether the two frames were proved the best under their scores."""
     arguments: tuple[ArgumentLink, ...]
+    similarity: float | None = None
+    """How alike the two predicates are in meaning, from 0 to 1."""
 
 
 def _build(kind: type[_T], data: dict[str, Any]) -> _T:
-    """One of the classes above, from its JSON object."""
-    values = {field.name: data[field.name] for field in fields(kind)}  # type: ignore[arg-type]
+    """One of the classes above, from its JSON object. An older record lacks some fields."""
+    names = [field.name for field in fields(kind)]  # type: ignore[arg-type]
+    values = {name: data[name] for name in names if name in data}
     for name, value in values.items():
         if (kind, name) in _PARTS:
             values[name] = tuple(_build(_PARTS[kind, name], part) for part in value)

@@ -2,11 +2,11 @@
 
 // The least distance between two lines, in pixels.
 const CLEARANCE = 8;
-// In a narrower stage, no line may pass behind another span's words.
+// In a narrower stage, no line may run past another row of its sentence.
 const ROOMY = 600;
 
 // Where a line leaves its span for the `edge` of the sentence: as near the middle as keeps it off
-// the other lines, and off the obstacles on its way. `null` if there is no such place.
+// the other lines, and off the labels on its way. `null` if there is no such place.
 function lane(end, edge, obstacles, taken) {
   const [words, tag] = [...end.node.children].map((node) => node.getBoundingClientRect());
   const down = edge > words.top;
@@ -32,13 +32,14 @@ function layOut(stage, lines) {
   const sides = [...stage.querySelectorAll(".side")];
   const edges = [sides[0].getBoundingClientRect().bottom, sides[1].getBoundingClientRect().top];
   const lanes = sides.map((side, at) => {
-    const nodes = side.querySelectorAll(origin.width < ROOMY ? ".span" : ".tag");
-    const obstacles = [...nodes].map((node) => node.getBoundingClientRect());
+    const obstacles = [...side.querySelectorAll(".tag")].map((node) => node.getBoundingClientRect());
     const taken = [];
+    const distance = ({ ends }) => Math.abs(ends[at].node.getBoundingClientRect()[at ? "top" : "bottom"] - edges[at]);
+    const reach = origin.width < ROOMY ? CLEARANCE : Infinity;
     // The spans nearest the gap keep their middles.
-    const distance = ({ ends }) => Math.abs(ends[at].node.getBoundingClientRect().top - edges[at]);
     const nearestFirst = lines.toSorted((a, b) => distance(a) - distance(b));
-    return new Map(nearestFirst.map((line) => [line, lane(line.ends[at], edges[at], obstacles, taken)]));
+    return new Map(nearestFirst.map((line) =>
+      [line, distance(line) > reach ? null : lane(line.ends[at], edges[at], obstacles, taken)]));
   });
   if (lanes.some((side) => [...side.values()].includes(null))) return stage.classList.add("crowded");
   const [top, bottom] = edges.map((y) => y - origin.top);
