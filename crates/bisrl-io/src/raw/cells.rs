@@ -137,7 +137,10 @@ impl Cells {
             let breaks = text.lines().filter(|line| !line.trim().is_empty()).count().max(1) - 1;
             match separators(text, self.separator) {
                 0 => false,
-                inside if breaks > 0 => inside >= breaks * (cells.len().max(2) - 1),
+                inside if breaks > 0 => {
+                    self.quoting.is_none()
+                        || inside >= breaks * (cells.len().clamp(2, self.width) - 1)
+                }
                 _ => {
                     self.quoting.is_none()
                         && (cells.len() != self.width || plain_width == self.width)

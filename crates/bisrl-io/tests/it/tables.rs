@@ -40,6 +40,8 @@ fn quote_marks_that_no_writer_added_are_text() {
         assert_eq!(english("a.tsv", &text), cells);
         assert_eq!(texts(read("pipe", "zh,en", &text)).len(), cells.len());
     }
+    let closed_later = read_file("a.tsv", "zh,en", "一\t\"One\n二\tTwo\n三\"\tThree\n");
+    assert_eq!(texts(closed_later), [["一", "\"One"], ["二", "Two"], ["三\"", "Three"]]);
     assert_eq!(texts(read_file("a.tsv", "zh,en", "\"跑\tRun\"\n")), [["\"跑", "Run\""]]);
 }
 
