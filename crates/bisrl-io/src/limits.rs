@@ -24,7 +24,12 @@ pub const SHEET_BYTES: usize = 512 << 20;
 /// predicates takes time and memory in the product of their numbers.
 pub const SCORES: usize = 2_000;
 
+/// The most candidates of one predicate.
+pub const CANDIDATES: usize = 250;
+
 pub(crate) const TOO_WIDE: Cause = Cause::Limit { what: "bytes in a workbook", limit: SHEET_BYTES };
+pub(crate) const TOO_CROWDED: Cause =
+    Cause::Limit { what: "candidates for a predicate", limit: CANDIDATES };
 pub(crate) const TOO_DENSE: Cause = Cause::Limit { what: "scores for a predicate", limit: SCORES };
 pub(crate) const TOO_LARGE: Cause =
     Cause::Limit { what: "bytes in a line or record", limit: RECORD_BYTES };

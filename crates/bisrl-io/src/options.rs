@@ -18,7 +18,7 @@ pub struct ReadOptions {
     pub columns: Vec<String>,
     /// How cells are quoted; by default the file shows it.
     pub quoting: Option<Quoting>,
-    /// A workbook's sheet; by default the first that has any cells.
+    /// A workbook's sheet; by default the first that may hold pairs.
     pub sheet: Option<String>,
     /// Whether to read CoNLL-2009's gold columns in place of the predicted ones.
     pub gold_syntax: bool,

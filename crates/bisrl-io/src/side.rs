@@ -150,7 +150,7 @@ impl Parser {
                 Cutter::Rows(Box::new(Rows::of_text(input, format, options.quoting, wanted)))
             }
             Format::Xlsx => {
-                let rows = xlsx::rows(input, options.sheet.as_deref())?;
+                let rows = xlsx::rows(input, options.sheet.as_deref(), self.langs.len())?;
                 Cutter::Rows(Box::new(Rows::of_sheet(rows, wanted)))
             }
             Format::Tmx => {

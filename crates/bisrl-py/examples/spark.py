@@ -3,13 +3,15 @@
     spark-submit spark.py pairs.parquet labelled
 
 The table has the columns `id`, `zh` and `en`. The folder `labelled` gets the records of
-`bisrl label` as JSON Lines. Every executor needs the package bisrl.
+`bisrl label` as JSON Lines. It runs on classic Spark and under Spark Connect. Every executor needs
+the packages bisrl, pandas and pyarrow.
 """
 
 import sys
 from collections.abc import Iterable, Iterator
 
-from pyspark.sql import DataFrame, Row, SparkSession
+from pyarrow import RecordBatch  # type: ignore[import-untyped]
+from pyspark.sql import DataFrame, SparkSession
 
 import bisrl
 
@@ -17,13 +19,13 @@ import bisrl
 def label(table: DataFrame, labeler: bisrl.Labeler) -> DataFrame:
     """A table with the column `record`. A pair that fails gives an error record."""
 
-    def label_partition(rows: Iterable[Row]) -> Iterator[tuple[str]]:
-        pairs = ({"id": row.id, "zh": row.zh, "en": row.en} for row in rows)
-        # Spark already runs a task on each core.
-        for result in labeler.label_many(pairs, threads=1, errors="record"):
-            yield (result.to_json(),)
+    def label_batches(batches: Iterable[RecordBatch]) -> Iterator[RecordBatch]:
+        for batch in batches:
+            # Spark already runs a task on each core.
+            results = labeler.label_many(batch.to_pylist(), threads=1, errors="record")
+            yield RecordBatch.from_pydict({"record": [result.to_json() for result in results]})
 
-    return table.rdd.mapPartitions(label_partition).toDF("record string")
+    return table.select("id", "zh", "en").mapInArrow(label_batches, "record string")
 
 
 if __name__ == "__main__":

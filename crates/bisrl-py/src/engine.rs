@@ -2,7 +2,7 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use bisrl::io::{parse_json, render_json, render_scores};
+use bisrl::io::{Hint, parse_json, render_json, render_scores};
 use bisrl::{Labeler, Pair, Sentence};
 use pyo3::prelude::*;
 
@@ -86,7 +86,11 @@ impl Engine {
 
 impl Engine {
     fn read(&self, id: &str, line: &str) -> Result<Pair, Refusal> {
-        let mut pair = parse_json(line, &Vec::from_iter(self.langs.iter().map(String::as_str)))?;
+        let langs = Vec::from_iter(self.langs.iter().map(String::as_str));
+        let mut pair = parse_json(line, &langs).map_err(|cause| match cause.hint() {
+            Some(Hint::Columns) => format!("{cause}; rename the keys, or set `langs`"),
+            _ => cause.to_string(),
+        })?;
         if pair.id.is_empty() {
             id.clone_into(&mut pair.id);
         }

@@ -13,7 +13,9 @@ def test_the_example_gives_the_command_lines_records(cli, fixtures, pairs, tmp_p
     monkeypatch.setattr(sys, "argv", ["spark.py", table, str(output)])
     rows = [(number, *pair) for number, pair in enumerate([*pairs, pairs[0][::-1]], 1)]
 
-    builder = SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false")
+    # Spark Connect offers less than classic Spark: it has no RDDs.
+    builder = SparkSession.builder.remote("local[2]").config("spark.ui.enabled", "false")
+    builder = builder.config("spark.connect.grpc.binding.address", "127.0.0.1")
     with builder.getOrCreate() as spark:
         spark.createDataFrame(rows, "id int, zh string, en string").write.parquet(table)
         runpy.run_path(str(Path(__file__).parents[1] / "examples/spark.py"), run_name="__main__")

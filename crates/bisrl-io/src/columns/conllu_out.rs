@@ -62,11 +62,9 @@ impl<'a> Layout<'a> {
     fn rows(&self, id: &str, sentence: &Sentence, original: &Original, out: &mut Vec<u8>) {
         let mut line = Line::tabbed(out);
         // Where there is no MISC to mark an empty sentence, its text is left empty.
-        let text = match sentence.text.trim() {
-            _ if sentence.is_empty() && self.standard == 10 => "_",
-            text => text,
-        };
-        comments(&mut line, id, text, original);
+        let text =
+            if sentence.is_empty() && self.standard == 10 { "_".into() } else { spelled(sentence) };
+        comments(&mut line, id, text.trim(), original);
         let frames = heads::in_order(sentence);
         if sentence.is_empty() {
             let cells = ["1", "_", "_", "X", "_", "_", "0", "root", "_", EMPTY];
@@ -140,6 +138,16 @@ impl<'a> Layout<'a> {
     }
 }
 
+/// A sentence's text without the invisible characters between its words, which CoNLL-U forbids.
+fn spelled(sentence: &Sentence) -> String {
+    let mut offsets = sentence.tokens.iter().map(|token| token.offset).peekable();
+    let kept = sentence.text.chars().enumerate().filter(|&(at, c)| {
+        while offsets.next_if(|offset| offset.end <= at).is_some() {}
+        c.is_whitespace() || offsets.peek().is_some_and(|offset| offset.contains(at))
+    });
+    kept.map(|(_, c)| c).collect()
+}
+
 /// An id as CoNLL-U allows it: without spaces, and without the slash that marks a parallel treebank.
 pub(crate) fn sent_id(id: &str) -> String {
     let slashes = id.matches('/').count() > 1;
@@ -153,7 +161,9 @@ fn comments(line: &mut Line, id: &str, text: &str, original: &Original) {
     {
         match (comment_value(comment, "sent_id"), comment_value(comment, "text")) {
             (Some(own), _) => line.raw("# sent_id = ").raw(&sent_id(own)),
-            (_, Some("")) if text == "_" => line.raw("# text = _"),
+            (_, Some(_)) if original.words.is_empty() && !text.is_empty() => {
+                line.raw("# text = ").text(text)
+            }
             _ => line.raw(comment),
         }
         .raw("\n");
@@ -172,6 +182,7 @@ struct Words<'a> {
     original: &'a Original<'a>,
     tree: Option<std::borrow::Cow<'a, DependencyTree>>,
     root: usize,
+    characters: Vec<char>,
     /// The input's FEATS, HEAD, DEPS and MISC.
     kept: [Option<usize>; 4],
 }
@@ -184,7 +195,14 @@ impl<'a> Words<'a> {
             roots.min_by_key(|&word| tree.relation(word).is_empty())
         });
         let kept = ["FEATS", "HEAD", "DEPS", "MISC"].map(|name| original.columns.find(name));
-        Self { sentence, original, tree, root: root.unwrap_or(0), kept }
+        Self {
+            sentence,
+            original,
+            tree,
+            root: root.unwrap_or(0),
+            characters: sentence.text.chars().collect(),
+            kept,
+        }
     }
 
     /// Writes a word's first so many columns.
@@ -218,7 +236,10 @@ impl<'a> Words<'a> {
     fn misc(&self, line: &mut Line, word: usize, kept: Option<&str>, later_root: bool) {
         let offset =
             |word| self.sentence.tokens.get(word).map(|token: &bisrl_core::Token| token.offset);
-        let joined = |(own, next): (Span, Span)| own.end == next.start;
+        let joined = |(own, next): (Span, Span)| {
+            let gap = self.characters.get(own.end..next.start);
+            gap.is_some_and(|gap| !gap.iter().any(|c| c.is_whitespace()))
+        };
         let joined = offset(word).zip(offset(word + 1)).is_some_and(joined);
         let items = kept.unwrap_or(if joined { "SpaceAfter=No" } else { "_" }).split('|');
         let items = items.filter(|&item| item != "_" && item != LATER_ROOT);

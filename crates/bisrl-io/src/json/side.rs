@@ -13,7 +13,7 @@ use super::decode;
 use crate::Cause;
 use crate::columns::surface;
 use crate::columns::table::count_arguments;
-use crate::limits::{SCORES, TOO_DENSE, TOO_LONG, WORDS};
+use crate::limits::{CANDIDATES, SCORES, TOO_CROWDED, TOO_DENSE, TOO_LONG, WORDS};
 use crate::trees::brackets::Tree;
 
 #[derive(Default, Deserialize)]
@@ -206,7 +206,10 @@ fn argument(given: Labelled, sentence: &Sentence) -> Argument {
 }
 
 fn scored(frame: Predicate, sentence: &Sentence) -> Result<ScoredFrame, Cause> {
-    if frame.candidates.iter().map(|given| given.roles.len().max(1)).sum::<usize>() > SCORES {
+    if frame.candidates.len() > CANDIDATES {
+        return Err(TOO_CROWDED);
+    }
+    if frame.candidates.iter().map(|given| given.roles.len()).sum::<usize>() > SCORES {
         return Err(TOO_DENSE);
     }
     let mut scored = ScoredFrame::new(frame.predicate, roleset(&frame, sentence), Vec::new());

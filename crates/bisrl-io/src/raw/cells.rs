@@ -16,6 +16,8 @@ pub(crate) struct Cells {
     forced: bool,
     /// How many cells a row is expected to have.
     width: usize,
+    /// Whether each separator has a space after it, as in `zh, en`.
+    padded: bool,
     reader: csv_core::Reader,
 }
 
@@ -47,10 +49,18 @@ impl Cells {
         }
         let sample = input.sample();
         let separator = named.unwrap_or_else(|| if csv { separator(&sample) } else { b'\t' });
+        let padded = csv && sample.iter().all(|line| separators(line, separator) == 0);
         let mut reader = ReaderBuilder::new();
         let reader = reader.delimiter(separator).terminator(Terminator::Any(b'\n')).build();
-        let mut cells =
-            Self { input, separator, quoting: given, forced: given.is_some(), width: 2, reader };
+        let mut cells = Self {
+            input,
+            separator,
+            quoting: given,
+            forced: given.is_some(),
+            width: 2,
+            padded,
+            reader,
+        };
         if given.is_none() && (csv || cells.is_quoted(&sample, is_header)) {
             cells.quoting = Some(Quoting::Csv);
         }
@@ -89,7 +99,11 @@ impl Cells {
 
     pub(crate) fn next(&mut self) -> Option<Result<Row, Error>> {
         Some(self.input.next_line()?.and_then(|line| {
-            let cells = self.cells(&line)?;
+            let mut cells = self.cells(&line)?;
+            for cell in cells.iter_mut().skip(1).filter(|cell| self.padded && cell.starts_with(' '))
+            {
+                cell.remove(0);
+            }
             Ok(Row { file: line.file, line: line.line, cells })
         }))
     }

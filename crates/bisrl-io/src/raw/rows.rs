@@ -18,7 +18,7 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    fn filled(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn filled(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
     }
 }

@@ -12,17 +12,25 @@ use crate::{Cause, Error, Hint, Input};
 
 type Workbook = Xlsx<Cursor<Vec<u8>>>;
 
+/// A sheet is chosen by so many of its cells.
+const FIRST_CELLS: usize = 100;
+
 fn malformed(error: XlsxError) -> Cause {
     format!("not a workbook that can be read: {:.200}", error.to_string()).into()
 }
 
-/// The rows of the named sheet, or of the first visible one that has any.
-pub(crate) fn rows(input: Input, sheet: Option<&str>) -> Result<Vec<Row>, Error> {
+/// The rows of the named sheet, or of the first visible one with a cell for each of so many languages.
+pub(crate) fn rows(input: Input, sheet: Option<&str>, langs: usize) -> Result<Vec<Row>, Error> {
     let file: Arc<str> = input.name().into();
-    read(input, sheet, &file).map_err(|cause| Error::new(&file, None, cause))
+    read(input, sheet, langs, &file).map_err(|cause| Error::new(&file, None, cause))
 }
 
-fn read(input: Input, wanted: Option<&str>, file: &Arc<str>) -> Result<Vec<Row>, Cause> {
+fn read(
+    input: Input,
+    wanted: Option<&str>,
+    langs: usize,
+    file: &Arc<str>,
+) -> Result<Vec<Row>, Cause> {
     let mut bytes = Vec::new();
     if input.into_bytes().take(SHEET_BYTES as u64).read_to_end(&mut bytes)? == SHEET_BYTES {
         return Err(TOO_WIDE);
@@ -39,15 +47,24 @@ fn read(input: Input, wanted: Option<&str>, file: &Arc<str>) -> Result<Vec<Row>,
         };
         return sheet_rows(&mut workbook, &sheet.name, usize::MAX, file);
     }
-    let mut rows = Vec::new();
+    let mut filled = Vec::new();
     for sheet in sheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible) {
-        if rows.is_empty() {
-            rows = sheet_rows(&mut workbook, &sheet.name, usize::MAX, file)?;
-        } else if !sheet_rows(&mut workbook, &sheet.name, 1, file)?.is_empty() {
-            tracing::warn!("{file}: one sheet is read, and {} is left out", quote(&sheet.name));
-        }
+        let first = sheet_rows(&mut workbook, &sheet.name, FIRST_CELLS, file)?;
+        filled.extend(
+            first.iter().map(|row| row.filled().count()).max().map(|wide| (&sheet.name, wide)),
+        );
     }
-    Ok(rows)
+    let Some(&(name, _)) = filled.iter().min_by_key(|(_, wide)| *wide < langs) else {
+        return Ok(Vec::new());
+    };
+    for (other, _) in filled.iter().filter(|(other, _)| *other != name) {
+        tracing::warn!(
+            "{file}: the sheet {} is read, and {} is left out",
+            quote(name),
+            quote(other)
+        );
+    }
+    sheet_rows(&mut workbook, name, usize::MAX, file)
 }
 
 /// The rows that so many filled cells take, all of one width.

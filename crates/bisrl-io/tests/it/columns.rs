@@ -217,3 +217,14 @@ fn role_columns_may_be_in_another_namespace() {
 fn bio_tags_are_no_props() {
     assert!(refusal("a.props", "en", "Owls - B-A0\nhunt hunt B-V\n. - O").contains("BIO tags"));
 }
+
+#[test]
+fn the_text_of_conllu_holds_nothing_between_its_words_but_spaces() {
+    let record = r#"{"source": {"text": "a\u200bb\u200b c", "tokens": ["a", "b", "c"], "offsets": [[0,1], [2,3], [5,6]]}}"#;
+    let output = convert("a.jsonl", record, OutputFormat::Ud);
+    assert!(
+        output.contains("# text = ab c\n1\ta\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No\n"),
+        "{output}"
+    );
+    assert_eq!(output.matches("SpaceAfter").count(), 1);
+}

@@ -1,4 +1,4 @@
-use bisrl_io::limits::{ARGUMENTS, DEPTH, RECORD_BYTES, SCORES, WORDS};
+use bisrl_io::limits::{ARGUMENTS, CANDIDATES, DEPTH, RECORD_BYTES, SCORES, WORDS};
 
 use super::*;
 
@@ -12,10 +12,17 @@ fn a_line_that_is_too_long_is_skipped() {
 #[test]
 fn each_limit_is_named() {
     let arguments = "A0:1|".repeat(ARGUMENTS + 1);
-    let candidates = [r#"{"start":0,"end":1,"roles":{"A0":1,"A1":1}}"#; SCORES / 2 + 1].join(",");
-    let scores = format!(r#"[{{"predicate":1,"candidates":[{candidates}]}}]"#);
+    let scores = |candidates, roles| {
+        let roles = vec![r#""A0":1"#; roles].join(",");
+        let all =
+            vec![format!(r#"{{"start":0,"end":1,"roles":{{{roles}}}}}"#); candidates].join(",");
+        format!(
+            r#"{{"source":{{"tokens":["a","b"],"scores":[{{"predicate":1,"candidates":[{all}]}}]}}}}"#
+        )
+    };
     for (name, text, limit) in [
-        ("a.scores", format!(r#"{{"source":{{"tokens":["a","b"],"scores":{scores}}}}}"#), "scores"),
+        ("a.scores", scores(2, SCORES / 2 + 1), "scores for"),
+        ("a.scores", scores(CANDIDATES + 1, 1), "candidates"),
         ("a.po", "msgid \"a\"\nmsgstr[4000000000] \"b\"".into(), "plural forms"),
         ("a.json", format!("[[\"{}\"]]", "x".repeat(2 * RECORD_BYTES)), "bytes"),
         ("a.conllu", "1\n".repeat(WORDS + 1), "words"),

@@ -66,6 +66,7 @@ fn no_row_vanishes_into_a_quote() {
 
 #[test]
 fn the_separator_is_the_one_that_all_rows_have() {
+    assert_eq!(english("a.csv", "zh, en\n甲, A\n"), ["A"]);
     assert_eq!(english("a.csv", "甲;乙,A and B\r\n"), ["A and B"]);
     assert_eq!(english("a.csv", "甲,乙;A, B\n丙;C\n"), ["A, B", "C"]);
 }

@@ -143,7 +143,7 @@ fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
 #[test]
 fn a_sheet_is_read_like_any_table() {
     let first = "Our corpus\n\nid\tEnglish\tChinese\n17\t\"Birds\" sing\t鸟唱歌\n18\tFish swim";
-    let bytes = workbook(&[("Empty", ""), ("First", first), ("Second", "鱼\tFish")]);
+    let bytes = workbook(&[("Cover", "Our notes"), ("First", first), ("Second", "鱼\tFish")]);
     let records = read("a.xlsx", "zh,en", &bytes);
     assert_eq!(ids(&records), ["17", "18"]);
     assert_eq!(records[0].as_ref().unwrap().place(), Some(("a.xlsx", 4)));
@@ -154,6 +154,6 @@ fn a_sheet_is_read_like_any_table() {
         Reader::new(vec![input("a.xlsx", bytes)], &options).map_err(|error| error.to_string())
     };
     assert_eq!(texts(outcomes(open(&bytes, "second").unwrap())), [["鱼", "Fish"]]);
-    assert!(open(&bytes, "Third").err().unwrap().contains("only \"Empty\", \"First\""));
+    assert!(open(&bytes, "Third").err().unwrap().contains("only \"Cover\", \"First\""));
     assert!(open(&bytes[..99], "First").err().unwrap().contains("not a workbook"));
 }
