@@ -64,9 +64,10 @@ impl Cells {
         if given.is_none() && (csv || cells.is_quoted(&sample, is_header)) {
             cells.quoting = Some(Quoting::Csv);
         }
-        let widths =
-            sample.iter().take(20).map(|line| line.matches(char::from(separator)).count() + 1);
-        cells.width = widths.filter(|&width| width > 1).min().unwrap_or(2);
+        let widths = sample.iter().map(|line| line.matches(char::from(separator)).count() + 1);
+        let mut widths: Vec<_> = widths.filter(|&width| width > 1).collect();
+        widths.sort_unstable();
+        cells.width = widths.get(widths.len() / 2).copied().unwrap_or(2);
         cells
     }
 
@@ -147,23 +148,19 @@ impl Cells {
 
     /// Whether quoted cells are likelier than two stray quote marks, which would join cells or rows.
     fn is_plausible(&self, cells: &[Cell], plain_width: usize) -> bool {
-        let joins = |(text, _): &Cell| {
-            let breaks = text.lines().filter(|line| !line.trim().is_empty()).count().max(1) - 1;
-            match separators(text, self.separator) {
-                0 => false,
-                inside if breaks > 0 => {
-                    self.quoting.is_none()
-                        || inside >= breaks * (cells.len().clamp(2, self.width) - 1)
-                }
-                _ => {
-                    self.quoting.is_none()
-                        && (cells.len() != self.width || plain_width == self.width)
-                }
-            }
-        };
-        // Without a tab, the line may be split at bars.
-        let barred = self.quoting.is_none() && cells.len() == 1;
-        self.forced || !barred && !cells.iter().any(joins)
+        let mut inside = cells.iter().map(|(text, _)| {
+            let lines = text.lines().filter(|line| !line.trim().is_empty()).count();
+            (separators(text, self.separator), lines.saturating_sub(1))
+        });
+        if self.quoting.is_some() {
+            let between = cells.len().clamp(2, self.width) - 1;
+            return self.forced
+                || inside.all(|(found, breaks)| breaks == 0 || found < breaks * between);
+        }
+        // Quotes that may be text join cells or lines only to make a row of the usual width.
+        let joins = cells.iter().any(|(text, _)| text.contains(['\t', '\n']));
+        let fits = if joins { cells.len() == self.width } else { cells.len() > 1 };
+        fits && inside.all(|(tabs, breaks)| tabs == 0 || breaks == 0 && plain_width != self.width)
     }
 
     /// Splits a row of at most so many lines, and gives the further lines that it took.

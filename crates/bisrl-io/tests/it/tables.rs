@@ -40,6 +40,8 @@ fn quote_marks_that_no_writer_added_are_text() {
         assert_eq!(english("a.tsv", &text), cells);
         assert_eq!(texts(read("pipe", "zh,en", &text)).len(), cells.len());
     }
+    let closed_next = read_file("a.tsv", "zh,en", "一\t\"One\n二\"\tTwo\"\n");
+    assert_eq!(texts(closed_next), [["一", "\"One"], ["二\"", "Two\""]]);
     let closed_later = read_file("a.tsv", "zh,en", "一\t\"One\n二\tTwo\n三\"\tThree\n");
     assert_eq!(texts(closed_later), [["一", "\"One"], ["二", "Two"], ["三\"", "Three"]]);
     assert_eq!(texts(read_file("a.tsv", "zh,en", "\"跑\tRun\"\n")), [["\"跑", "Run\""]]);
@@ -99,5 +101,20 @@ fn a_binary_file_is_called_so() {
     for bytes in [&noise[..], b"%PDF-1.7\n%\xe2\xe3\n", b"PK\x03\x04\x14\0\0\0\x08\0"] {
         let error = Reader::new(vec![input("a.tsv", bytes)], &options("zh,en")).err().unwrap();
         assert_eq!(error.to_string(), "a.tsv: not a text file");
+    }
+}
+
+#[test]
+fn stray_quote_marks_never_join_rows() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    for _ in 0..300 {
+        let mut cell = |word: &str| {
+            let [start, end] = [(); 2].map(|()| if rng.u8(..3) == 0 { "\"" } else { "" });
+            format!("{start}{word}{end}")
+        };
+        let mut rows: Vec<_> = (0..6).map(|_| vec![cell("鸟"), cell("Birds sing")]).collect();
+        rows.push(vec!["鱼".into(), "Fish".into()]);
+        let text: String = rows.iter().map(|row| row.join("\t") + "\n").collect();
+        assert_eq!(texts(read_file("a.tsv", "zh,en", &text)), rows, "{text}");
     }
 }

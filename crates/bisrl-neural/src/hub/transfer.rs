@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use ureq::Agent;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
+use ureq::{Agent, Proxy};
 
 use super::Hub;
 
@@ -30,13 +30,20 @@ enum Stop {
 /// The agent takes its proxy, and `NO_PROXY`, from the environment. It does not hand the token on
 /// when it is redirected.
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is far lighter to build")]
-fn agent() -> Agent {
+fn agent(url: &str) -> Agent {
+    // Left alone, the library would send HTTPS through `HTTP_PROXY`.
+    let names =
+        [url.split(':').next().unwrap_or_default(), "all"].map(|kind| format!("{kind}_proxy"));
+    let is_set = |name: String| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let proxied =
+        names.iter().any(|name| is_set(name.to_uppercase()) || is_set(name.to_lowercase()));
     let roots = rustls_native_certs::load_native_certs().certs;
     let roots = roots.iter().map(|root| Certificate::from_der(root).to_owned());
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::Specific(Arc::new(roots.collect())))
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
     let config = Agent::config_builder().tls_config(tls.build()).http_status_as_error(false);
+    let config = config.proxy(Proxy::try_from_env().filter(|_| proxied));
     config.timeout_connect(Some(PATIENCE)).timeout_per_read(Some(PATIENCE)).build().new_agent()
 }
 
@@ -45,7 +52,7 @@ pub(super) fn complete(hub: &Hub, url: &str, part: &Path, name: &str) -> Result<
     let bar = if hub.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
     bar.set_style(ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes} {eta}")?);
     bar.set_message(name.to_owned());
-    let (agent, file) = (agent(), File::options().create(true).append(true).open(part)?);
+    let (agent, file) = (agent(url), File::options().create(true).append(true).open(part)?);
     let (mut idle, mut longest) = (0, file.metadata()?.len());
     let outcome = loop {
         let (failure, asked) = match request(hub, &agent, url, &file, &bar) {
