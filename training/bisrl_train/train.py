@@ -3,80 +3,89 @@
 import logging
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
+from torch import nn
 
-from .batches import Batch, Example, Labels, group
+from .batches import Inputs, Targets, group
 from .corpus import InputError
-from .evaluate import span_f1
+from .evaluate import report
+from .examples import Example, TrainingSet, vary
 from .network import Network
-from .pieces import Splitter
+from .text import join
 
 log = logging.getLogger(__name__)
 
 WARM_UP = 0.04
-LAYER_DECAY = 0.9  # Each layer learns this much slower than the one above.
-HIDDEN_PIECES = 0.05
 SHORT_SENTENCE = 12  # Sentences of fewer words are drawn less often.
 
 
 @dataclass
-class Settings:
+class Schedule:
     epochs: int
     minutes: float | None
     batch: int
-    encoder_rate: float
-    head_rate: float
-    frozen: int
     seed: int
 
 
 @dataclass
-class Data:
-    train: list[tuple[list[Example], float]]  # Each file, and its passes in an epoch.
-    dev: dict[str, list[Example]]
-    labels: Labels
-    splitter: Splitter
+class ParameterGroup:
+    parameters: Sequence[torch.Tensor]
+    rate: float
+    decay: float = 0.0
+    sparse: bool = False  # Embedding tables, of which a batch touches few rows.
 
 
 class Trainer:
-    def __init__(self, network: Network, data: Data, settings: Settings, device: str) -> None:
+    def __init__(
+        self,
+        network: Network,
+        groups: list[ParameterGroup],
+        data: TrainingSet,
+        schedule: Schedule,
+        device: str,
+    ) -> None:
         self.device = torch.device(device)
-        self.network, self.data, self.settings = network.to(self.device), data, settings
+        self.network, self.data, self.schedule = network.to(self.device), data, schedule
         self.step, self.seconds = 0, 0.0
-        layers = network.encoder.layers
-        layers[: settings.frozen].requires_grad_(False)
-        heads = [p for name, p in network.named_parameters() if not name.startswith("encoder.")]
-        groups = [{"params": heads, "peak": settings.head_rate, "weight_decay": 0.05}]
-        for depth, layer in enumerate(reversed(layers[settings.frozen :])):
-            peak = settings.encoder_rate * LAYER_DECAY**depth
-            groups.append({"params": list(layer.parameters()), "peak": peak, "weight_decay": 0})
-        self.optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+        self.dense = [p for g in groups if not g.sparse for p in g.parameters]
+        dense = [
+            {"params": g.parameters, "peak": g.rate, "weight_decay": g.decay}
+            for g in groups
+            if not g.sparse
+        ]
+        self.optimisers: list[torch.optim.Optimizer]
+        self.optimisers = [torch.optim.AdamW(dense, betas=(0.9, 0.98), fused=True)]
+        if sparse := [{"params": g.parameters, "peak": g.rate} for g in groups if g.sparse]:
+            self.optimisers.append(torch.optim.SparseAdam(sparse, betas=(0.9, 0.98), eps=1e-5))
 
     def plan(self) -> list[list[Example]]:
         """Every batch of the run, in order."""
-        chance = random.Random(self.settings.seed)
+        chance, phases = random.Random(self.schedule.seed), random.Random(self.schedule.seed)
+        usable, skipped = [], 0
+        for examples, passes in self.data.train:
+            for example in examples:
+                words = example.sentence.words
+                if length := self.network.length(join(words, example.spaced)):
+                    rate = passes * min(1, len(words) / SHORT_SENTENCE)
+                    usable.append((example, length, rate, phases.random()))
+                else:
+                    skipped += 1
+        if skipped:
+            log.warning("%d sentences are too long to use", skipped)
         batches = []
-        for epoch in range(self.settings.epochs):
-            drawn = []
-            for examples, passes in self.data.train:
-                phases = random.Random(self.settings.seed)
-                for example in examples:
-                    rate = passes * min(1, len(example.sentence.words) / SHORT_SENTENCE)
-                    drawn += [example] * int((epoch * rate + phases.random()) % 1 + rate)
-            batches += group(drawn, self.settings.batch, chance) if drawn else []
+        for epoch in range(self.schedule.epochs):
+            drawn = [
+                (example, length)
+                for example, length, rate, phase in usable
+                for _ in range(int((epoch * rate + phase) % 1 + rate))
+            ]
+            groups = group([length for _, length in drawn], self.schedule.batch, chance)
+            batches += [[drawn[at][0] for at in some] for some in groups if some]
         return batches
-
-    def batch(self, examples: list[Example]) -> Batch:
-        return Batch(examples, self.data.splitter, self.data.labels, self.device)
-
-    def held_out(self, examples: list[Example]) -> Iterator[tuple[list[Example], Batch]]:
-        self.network.eval()
-        for some in group(examples, self.settings.batch, random.Random(0)):
-            yield some, self.batch(some)
 
     def precision(self) -> torch.autocast:
         """bfloat16 where the hardware has it."""
@@ -87,19 +96,22 @@ class Trainer:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=fast)
 
     def learn(self, examples: list[Example], progress: float) -> float:
-        torch.manual_seed(self.settings.seed * 1_000_003 + self.step)
-        for part in self.optimiser.param_groups:
-            part["lr"] = part["peak"] * min(progress / WARM_UP, 1, (1 - progress) / 0.7)
-        batch = self.batch(examples)
-        hidden = torch.rand(batch.ids.shape, device=self.device) < HIDDEN_PIECES
-        batch.ids = batch.ids.masked_fill(hidden, self.data.splitter.unknown)
+        seed = self.schedule.seed * 1_000_003 + self.step
+        torch.manual_seed(seed)
+        chance = random.Random(seed)
+        examples = [vary(example, chance) for example in examples]
+        inputs = Inputs.of(examples, self.device)
         self.network.train()
         with self.precision():
-            loss = self.network(batch) / self.settings.batch
+            loss = self.network(inputs, Targets(examples, inputs, self.data.labels))
+        loss = loss / self.schedule.batch
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 2.0, foreach=True)
-        self.optimiser.step()
-        self.optimiser.zero_grad()
+        nn.utils.clip_grad_norm_(self.dense, 2.0, foreach=True)
+        for optimiser in self.optimisers:
+            for part in optimiser.param_groups:
+                part["lr"] = part["peak"] * min(progress / WARM_UP, 1, (1 - progress) / 0.7)
+            optimiser.step()
+            optimiser.zero_grad()
         return loss.item()
 
     def run(self, checkpoint: Path, every: int) -> None:
@@ -111,8 +123,8 @@ class Trainer:
         while self.step < len(plan):
             self.seconds = time.monotonic() - began
             progress = (self.step + 0.5) / len(plan)
-            if self.settings.minutes:
-                progress = max(progress, self.seconds / 60 / self.settings.minutes)
+            if self.schedule.minutes:
+                progress = max(progress, self.seconds / 60 / self.schedule.minutes)
             if progress >= 1:
                 break
             losses.append(self.learn(plan[self.step], progress))
@@ -128,20 +140,20 @@ class Trainer:
 
     def report(self) -> None:
         for name, examples in self.data.dev.items():
-            with self.precision():
-                f1 = span_f1(self.network, self.held_out(examples), self.data.labels.roles)
-            log.info("%s: span F1 %.1f", name, f1)
+            log.info("%s: %s", name, report(self.network, examples, self.device))
 
     def identity(self) -> str:
         """What must not change between a run and its resumption."""
         sizes = [len(examples) for examples, _ in self.data.train]
-        return repr((self.data.labels, sizes, self.settings.frozen, self.settings.seed))
+        return repr(
+            (self.data.labels, sizes, sum(p.numel() for p in self.dense), self.schedule.seed)
+        )
 
     def save(self, checkpoint: Path) -> None:
         state = {
             "identity": self.identity(),
             "network": self.network.state_dict(),
-            "optimiser": self.optimiser.state_dict(),
+            "optimisers": [optimiser.state_dict() for optimiser in self.optimisers],
             "step": self.step,
             "seconds": self.seconds,
         }
@@ -154,6 +166,7 @@ class Trainer:
         if state["identity"] != self.identity():
             raise InputError(f"{checkpoint} is from another run: delete it to start afresh")
         self.network.load_state_dict(state["network"])
-        self.optimiser.load_state_dict(state["optimiser"])
+        for optimiser, saved in zip(self.optimisers, state["optimisers"], strict=True):
+            optimiser.load_state_dict(saved)
         self.step, self.seconds = state["step"], state["seconds"]
         log.info("resuming at step %d", self.step)

@@ -8,6 +8,7 @@ import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 from transformers import AutoConfig, AutoModelForMaskedLM, BertModel
 
+from bisrl_train import distil
 from bisrl_train.__main__ import main
 
 HERE = Path(__file__).parent
@@ -56,6 +57,19 @@ def tiny(request, tmp_path_factory):
 @pytest.fixture(scope="session")
 def heads(tiny):
     return train(tiny[0], tiny[0] / "heads.safetensors", "--epochs", "150", "--dev", FILES[0])
+
+
+def train_small(source, output, *more):
+    torch.set_num_threads(1)
+    distil.main([source, "-o", str(output), "--size", "fast", "--device", "cpu", *more])
+    return output
+
+
+@pytest.fixture(scope="session", params=FILES, ids=["zh", "en"])
+def small(request, tmp_path_factory):
+    """A language's sentences, and a small network that has learned them."""
+    output = tmp_path_factory.mktemp("small") / "network.safetensors"
+    return request.param, train_small(request.param, output, "--epochs", "120")
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""The pretrained encoder: BERT's layers, with XLM-RoBERTa's vocabulary."""
+"""The pretrained transformer: BERT's layers, with XLM-RoBERTa's vocabulary."""
 
 import json
 from pathlib import Path
@@ -7,6 +7,8 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
+
+from .layers import drop, rows, unrows
 
 # Our name for each part of a layer, and the checkpoint's. `bisrl-neural` has the same table.
 PARTS = {
@@ -17,27 +19,6 @@ PARTS = {
     "shrink": ["output.dense"],
     "shrink_norm": ["output.LayerNorm"],
 }
-
-
-def drop(x: Tensor, rate: float, training: bool) -> Tensor:
-    """Dropout that draws a byte for each element, which is several times faster on a CPU."""
-    if not training:
-        return x
-    level = round(256 * rate)
-    noise = torch.empty((x.numel() + 7) // 8, dtype=torch.int64, device=x.device)
-    noise = noise.random_(-(2**63), None).view(torch.uint8)[: x.numel()].view(x.shape)
-    return x * (noise >= level).to(x.dtype).mul_(256 / (256 - level))
-
-
-def rows(x: Tensor, training: bool) -> Tensor:
-    """`x` as a matrix. Training pads it, since each new height costs the CPU a new kernel."""
-    x = x.flatten(0, -2)
-    extra = -len(x) % 32 if training else 0
-    return functional.pad(x, (0, 0, 0, extra)) if extra else x
-
-
-def unrows(x: Tensor, shape: torch.Size) -> Tensor:
-    return x[: shape.numel()].unflatten(0, shape)
 
 
 class Layer(nn.Module):
@@ -66,7 +47,7 @@ class Layer(nn.Module):
         return self.shrink_norm(x + drop(change, 0.1, self.training))
 
 
-class Encoder(nn.Module):
+class Transformer(nn.Module):
     """Only the layers are parameters: the embeddings stay as they came."""
 
     words: Tensor
