@@ -1,6 +1,7 @@
 """The peers' side of `cargo xtask bench`. Each command prints one JSON object."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -31,6 +32,32 @@ def spacy_pipelines(path: str) -> dict[str, float]:
         for doc in nlp.pipe(row[side] for row in rows)
     )
     return {"load": loaded - start, "seconds": time.perf_counter() - loaded, "words": words}
+
+
+def package(path: str) -> dict[str, float]:
+    """Times bisrl's own Python package, from its import to each record's JSON."""
+    start = time.perf_counter()
+    import bisrl
+
+    rows = [line.split("\t") for line in Path(path).read_text(encoding="utf-8").splitlines()]
+    for result in bisrl.Labeler().label_many(rows, threads=1, errors="record"):
+        result.to_json()
+    return {"seconds": time.perf_counter() - start}
+
+
+def eflomal_aligner(path: str) -> dict[str, float]:
+    """Aligns tokenised pairs in both directions with one sampler, and counts processor time."""
+    import eflomal
+
+    rows = [line.split("\t") for line in Path(path).read_text(encoding="utf-8").splitlines()]
+    start = sum(os.times()[:4])
+    eflomal.Aligner(n_samplers=1).align(
+        [row[0] for row in rows],
+        [row[1] for row in rows],
+        links_filename_fwd=f"{path}.forward",
+        links_filename_rev=f"{path}.backward",
+    )
+    return {"seconds": sum(os.times()[:4]) - start}
 
 
 def highs(folder: str) -> dict[str, float]:
@@ -106,6 +133,8 @@ def crf(path: str) -> dict[str, float]:
 
 COMMANDS: dict[str, Callable[[str], dict[str, float]]] = {
     "spacy": spacy_pipelines,
+    "package": package,
+    "eflomal": eflomal_aligner,
     "highs": highs,
     "maxent": maxent,
     "crf": crf,

@@ -1,11 +1,17 @@
 //! `cargo xtask accuracy`: the model's figures on the open data.
 
+mod alignment;
+mod languages;
+mod nonverbal;
+mod projection;
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use bisrl::{Labeler, Model, Options, Pair, Predicates, System, Use, View};
+use bisrl::io::read_conllu;
+use bisrl::{Encoder, Labeler, Model, Options, Pair, Predicates, System, Use, View};
 use bisrl_eval::{Metrics, Report, Tally};
 use rayon::prelude::*;
 
@@ -28,6 +34,12 @@ pub(crate) struct Arguments {
     /// Measure the accurate mode too, which fetches the encoder
     #[arg(long)]
     accurate: bool,
+    /// With --accurate, measure the other languages too, on their only held-out files
+    #[arg(long, requires = "accurate")]
+    languages: bool,
+    /// Measure word alignment on tokenised Chinese ||| English pairs, and their gold links from 1
+    #[arg(long, num_args = 2, value_names = ["PAIRS", "LINKS"])]
+    alignment: Vec<PathBuf>,
     /// Fail if a figure is lower than in this earlier output, or is missing from it
     #[arg(long, value_name = "FILE")]
     check: Option<PathBuf>,
@@ -38,6 +50,8 @@ pub(crate) struct Arguments {
 enum Given {
     /// Gold trees and predicates.
     Trees,
+    /// Those, and eflomal's word alignment.
+    TreesAligned,
     /// Gold trees alone.
     TreesAlone,
     /// Gold words and predicates.
@@ -49,8 +63,8 @@ enum Given {
 #[derive(Clone, Copy, PartialEq)]
 enum Method {
     Plain(System),
-    /// `joint` with the phrase view alone.
-    Phrases,
+    /// `joint` without the networks.
+    Linear,
     /// `joint` in the fast mode.
     Fast,
     Accurate(System),
@@ -71,16 +85,25 @@ const TREEBANK: &[Run] = &[
     (Given::Words, Method::Plain(System::LuoDep), &["head"]),
     (Given::Words, Method::Plain(System::LuoChunk), &["head"]),
     (Given::Text, JOINT, &["strict", "predicates", "words"]),
+    (Given::Text, Method::Fast, &["strict"]),
+    (Given::Text, Method::Accurate(System::Joint), &["strict"]),
+];
+
+const EVERYDAY: &[Run] = &[
+    (Given::Text, JOINT, &["strict", "predicates", "words"]),
+    (Given::Text, Method::Fast, &["strict"]),
+    (Given::Text, Method::Accurate(System::Joint), &["strict"]),
 ];
 
 const PUD: &[Run] = &[
     (Given::Trees, JOINT, &["span", "links"]),
     (Given::Trees, MONO, &["span", "links"]),
+    (Given::TreesAligned, JOINT, &["span", "links"]),
     (Given::TreesAlone, JOINT, &["predicates"]),
     (Given::Words, JOINT, &["span", "recall", "paired", "links"]),
     (Given::Words, MONO, &["span", "paired", "links"]),
     (Given::Text, JOINT, &["strict", "links", "predicates", "words"]),
-    (Given::Text, Method::Phrases, &["strict", "links"]),
+    (Given::Text, Method::Linear, &["strict", "links"]),
     (Given::Text, MONO, &["strict", "links"]),
     (Given::Text, Method::Fast, &["strict", "links"]),
     (Given::Text, Method::Accurate(System::Joint), &["strict", "links", "predicates", "words"]),
@@ -96,29 +119,39 @@ pub(crate) fn label_all(labeler: &Labeler, pairs: &[Pair]) -> Result<Vec<Pair>> 
 }
 
 /// A run's name and labeller.
-fn labeler(model: &Arc<Model>, given: Given, method: Method) -> Result<(String, Labeler)> {
+fn labeler(
+    model: &Arc<Model>,
+    encoder: Option<&Arc<Encoder>>,
+    given: Given,
+    method: Method,
+) -> Result<(String, Labeler)> {
     let (input, keep, predicates) = match given {
         Given::Trees => ("gold trees, given predicates", None, Predicates::Given),
+        Given::TreesAligned => {
+            ("gold trees, given predicates and alignment", None, Predicates::Given)
+        }
         Given::TreesAlone => ("gold trees", None, Predicates::Auto),
         Given::Words => ("gold words, given predicates", Some(Use::Tokens), Predicates::Given),
         Given::Text => ("raw text", Some(Use::Text), Predicates::Auto),
     };
     let (remark, system, without) = match method {
         Method::Plain(system) => ("", system, vec![]),
-        Method::Phrases => {
-            (", phrase view alone", System::Joint, vec![View::Dependency, View::Chunk])
-        }
+        Method::Linear => (", linear", System::Joint, vec![View::Network]),
         Method::Fast => (", fast", System::Joint, vec![]),
         Method::Accurate(system) => (", accurate", system, vec![]),
-        Method::Encoder => {
-            (", encoder alone", System::Mono, vec![View::Phrase, View::Dependency, View::Chunk])
-        }
+        Method::Encoder => (
+            ", encoder alone",
+            System::Mono,
+            vec![View::Network, View::Phrase, View::Dependency, View::Chunk],
+        ),
     };
     let mut options = Options::default();
     (options.keep, options.predicates) = ([keep; 2], predicates);
     (options.system, options.without, options.fast) = (system, without, method == Method::Fast);
-    let labeler = Labeler::with_model(model.clone(), options)?;
-    let labeler = if method.is_slow() { accurate(labeler)? } else { labeler };
+    let labeler = match encoder.filter(|_| method.is_slow()) {
+        Some(encoder) => Labeler::accurate(model.clone(), options, || Ok(encoder.clone()))?,
+        None => Labeler::with_model(model.clone(), options)?,
+    };
     Ok((format!("{input}, {system}{remark}"), labeler))
 }
 
@@ -144,20 +177,14 @@ fn recall(labeler: &Labeler, gold: &[Pair], side: usize) -> Result<f64> {
     Ok(gold.par_iter().map(tally).sum::<Result<Tally>>()?.recall())
 }
 
-#[cfg(feature = "accurate")]
-fn accurate(labeler: Labeler) -> Result<Labeler> {
-    Ok(labeler.with_encoder(Arc::new(bisrl::Encoder::from_hub(&Default::default())?))?)
-}
-
-#[cfg(not(feature = "accurate"))]
-fn accurate(_: Labeler) -> Result<Labeler> {
-    anyhow::bail!("--accurate needs xtask's feature `accurate`")
-}
-
 fn measure(arguments: &Arguments) -> Result<Vec<(String, f64)>> {
     let Arguments { open, split, .. } = arguments;
     open.complete();
     let (data, model) = (&open.data, Arc::new(Model::open(&arguments.model)?));
+    let encoder = arguments
+        .accurate
+        .then(|| Encoder::from_hub(&Default::default()).map(Arc::new))
+        .transpose()?;
     let has = |corpus| {
         if !data.has(corpus) {
             tracing::warn!(
@@ -175,6 +202,13 @@ fn measure(arguments: &Arguments) -> Result<Vec<(String, f64)>> {
     if has("gsd") {
         sets.push(("gsd", alone(data.treebank("zh", split)?), TREEBANK));
     }
+    if has("everyday") {
+        sets.push((
+            "everyday",
+            alone(read_conllu(data.path(&format!("everyday/{split}.conllu")), "zh")?),
+            EVERYDAY,
+        ));
+    }
     if has("ewt") {
         sets.push(("ewt", alone(data.treebank("en", split)?), TREEBANK));
         sets.push(("ewt phrase structure", alone(data.constituents(split)?), CONSTITUENTS));
@@ -188,9 +222,8 @@ fn measure(arguments: &Arguments) -> Result<Vec<(String, f64)>> {
         for &(given, method, measures) in
             runs.iter().filter(|run| arguments.accurate || !run.1.is_slow())
         {
-            let (run, labeler) = labeler(&model, given, method)?;
-            let input =
-                if links.is_some() && matches!(given, Given::Trees) { &aligned } else { gold };
+            let (run, labeler) = labeler(&model, encoder.as_ref(), given, method)?;
+            let input = if matches!(given, Given::TreesAligned) { &aligned } else { gold };
             let report =
                 Report::new(Metrics::ALL).add_all(&label_all(&labeler, input)?, gold, links)?;
             for (&measure, (side, lang)) in
@@ -211,6 +244,29 @@ fn measure(arguments: &Arguments) -> Result<Vec<(String, f64)>> {
                 figures.push((format!("{set}, {run}: {}", figure.0), figure.1));
             }
         }
+    }
+    let plain = Labeler::with_model(model, Options::default())?;
+    let accurate = encoder.map(|encoder| plain.clone().with_encoder(encoder)).transpose()?;
+    for (mode, labeler) in [("", Some(&plain)), (", accurate", accurate.as_ref())] {
+        let Some(labeler) = labeler else { continue };
+        let mut own = Vec::new();
+        for (set, gold, _) in &sets {
+            match *set {
+                "everyday" | "ewt" => own.extend(nonverbal::figures(set, labeler, gold)?),
+                "pud" => own.extend(projection::figures(labeler, gold)?),
+                _ => {}
+            }
+        }
+        if let [pairs, links] = &arguments.alignment[..] {
+            own.push(alignment::figure(labeler, pairs, links)?);
+        }
+        figures.extend(
+            own.into_iter()
+                .map(|(name, figure)| (name.replacen(':', &format!("{mode}:"), 1), figure)),
+        );
+    }
+    if let Some(labeler) = accurate.filter(|_| arguments.languages) {
+        figures.extend(languages::figures(&labeler, data)?);
     }
     Ok(figures)
 }

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: each peer beside bisrl, on the same input in the same run.
 
+mod aligner;
 mod learning;
 mod process;
 mod scale;
@@ -22,6 +23,10 @@ enum Part {
     Job,
     /// Two threads against one
     Threads,
+    /// The Python package, against the command line
+    Python,
+    /// Learning to align words and aligning them, against eflomal
+    Aligner,
     /// Exact decoding, against HiGHS and microlp
     Solver,
     /// Maxent training, against scikit-learn
@@ -40,7 +45,7 @@ pub(crate) struct Arguments {
     parts: Vec<Part>,
     #[command(flatten)]
     data: Data,
-    /// A Python with highspy, scikit-learn, python-crfsuite and training/ installed
+    /// A Python with eflomal, highspy, scikit-learn, python-crfsuite, bisrl and training/ installed
     #[arg(long, value_name = "PROGRAM", default_value = "python3")]
     python: PathBuf,
     /// A Python with spaCy and its two small pipelines [default: --python]
@@ -150,6 +155,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         one_thread.install(|| match part {
             Part::Job => whole_job::against_spacy(&mut bench),
             Part::Threads => whole_job::threads(&mut bench),
+            Part::Python => whole_job::python(&mut bench),
+            Part::Aligner => aligner::against_eflomal(&mut bench),
             Part::Solver => solver::against_ilp(&mut bench),
             Part::Maxent => learning::maxent(&mut bench),
             Part::Crf => learning::crf(&mut bench),

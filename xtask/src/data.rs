@@ -1,13 +1,16 @@
 //! The open data: where its files are, and how they are read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bisrl::io::{read_conllu, read_links, read_pairs, read_pharaoh};
+use bisrl::io::{read_cedict, read_conllu, read_links, read_pairs, read_pharaoh};
 use bisrl::{GoldLink, LabelledPair, Pair, Sentence};
 
 pub(crate) const LANGS: [&str; 2] = ["zh", "en"];
+/// The further languages of the accurate mode.
+pub(crate) const OTHER_LANGS: [&str; 13] =
+    ["de", "es", "fi", "fr", "id", "it", "ja", "ko", "nl", "pl", "pt", "ru", "tr"];
 
 /// The folder of open data.
 #[derive(Debug, Clone, clap::Args)]
@@ -71,6 +74,47 @@ impl Data {
         Ok(read_links(self.path(&format!("pud/{split}.links")))?)
     }
 
+    /// The files of unlabelled Chinese–English pairs.
+    pub(crate) fn parallel(&self) -> Result<Vec<PathBuf>> {
+        let entries = self.path("parallel").read_dir()?.map(|entry| Ok(entry?.path()));
+        let mut paths = entries.collect::<Result<Vec<_>>>()?;
+        paths.retain(|path| {
+            [".tsv", ".tsv.gz"].iter().any(|end| path.to_string_lossy().ends_with(end))
+        });
+        paths.sort();
+        Ok(paths)
+    }
+
+    /// CC-CEDICT's words, each with its glosses.
+    pub(crate) fn dictionary(&self) -> Result<Vec<(String, String)>> {
+        let entries = read_cedict(self.path("parallel/cedict.txt.gz"))?.into_iter();
+        Ok(entries.map(|entry| (entry.simplified, entry.glosses.join("/"))).collect())
+    }
+
+    /// The pairs of a file in `errors/`, each with whether it is sound.
+    pub(crate) fn errors(&self, name: &str) -> Result<Vec<([String; 2], bool)>> {
+        let parse = |line| {
+            let line: serde_json::Value = serde_json::from_str(line)?;
+            Ok((
+                LANGS.map(|lang| line[lang].as_str().unwrap_or_default().to_owned()),
+                line["kind"].is_null(),
+            ))
+        };
+        std::fs::read_to_string(self.path(&format!("errors/{name}.jsonl")))?
+            .lines()
+            .map(parse)
+            .collect()
+    }
+
+    /// Every sentence on which the checker is measured, and from which nothing may therefore learn.
+    pub(crate) fn error_texts(&self) -> Result<BTreeSet<String>> {
+        let mut texts = BTreeSet::new();
+        for name in ["planted.dev", "planted.test", "demetr.dev", "ted.dev"] {
+            texts.extend(self.errors(name)?.into_iter().flat_map(|line| line.0));
+        }
+        Ok(texts)
+    }
+
     /// A split of `pud` with its links, to train or tune on.
     pub(crate) fn labelled_pud(&self, split: &str) -> Result<Vec<LabelledPair>> {
         let mut links = self.links(split)?;
@@ -87,7 +131,7 @@ pub(crate) fn alone(sentences: Vec<Sentence>) -> Vec<Pair> {
     sentences.into_iter().map(|sentence| Pair::new("", sentence, None)).collect()
 }
 
-/// Keeps the frames of verbs and copulas alone, which are what the default model and the papers label.
+/// Keeps the frames of verbs and copulas alone, which are what the papers label.
 pub(crate) fn verbal(mut sentences: Vec<Sentence>) -> Vec<Sentence> {
     for sentence in &mut sentences {
         let frames = std::mem::take(&mut sentence.frames);

@@ -6,6 +6,7 @@ mod data;
 mod fetch;
 mod markdown;
 mod reproduce;
+mod train_check;
 mod train_default;
 
 use std::path::{Path, PathBuf};
@@ -19,6 +20,8 @@ enum Task {
     FetchData(fetch::OpenData),
     /// Rebuild the embedded model from the open data
     TrainDefault(train_default::Arguments),
+    /// Rebuild the checker's weights, on errors planted in the open data
+    TrainCheck(train_check::Arguments),
     /// Measure a model on the open data, or check it against the floors
     Accuracy(accuracy::Arguments),
     /// Run the experiments of both papers, and write their tables and figures
@@ -43,6 +46,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::FetchData(data) => data.fetch(),
         Task::TrainDefault(arguments) => train_default::run(&arguments),
+        Task::TrainCheck(arguments) => train_check::run(&arguments),
         Task::Accuracy(arguments) => accuracy::run(&arguments),
         Task::ReproduceTables(arguments) => reproduce::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),

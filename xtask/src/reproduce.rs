@@ -42,8 +42,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     };
     step("reading the corpora, and training what is missing");
     let (parallel, words) = arguments.sources.load()?;
-    report.describe("Yang's experiments", &parallel.notes);
-    report.describe("Luo's experiments", &words.notes);
+    report.describe("Yang's experiments", &parallel.notes, &yang::DEPARTURES);
+    report.describe("Luo's experiments", &words.notes, &luo::DEPARTURES);
     step("Yang Tables I to III");
     statistics::tables(&parallel, &mut report)?;
     step("Yang Tables IV and V");

@@ -2,77 +2,95 @@
 
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use bisrl::io::{Input, read_cedict, read_frames, read_pairs};
-use bisrl::{Corpus, LanguageData, ListedWord, TrainOptions};
+use bisrl::io::{Input, read_cedict, read_pairs};
+use bisrl::{Corpus, Encoder, LanguageData, ListedWord, Model, TrainOptions};
 use bisrl_syntax::{glossed_words, learn_variants};
 use indicatif::ProgressBar;
 
 use crate::data::{Data, LANGS, verbal};
 
-const PARALLEL: [&str; 5] = ["flores", "ntrex", "tatoeba", "tico19", "xquad"];
-
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
+    /// The folder with zh.safetensors, en.safetensors and their .fast.safetensors, from bisrl-distil
+    networks: PathBuf,
     #[command(flatten)]
     data: Data,
+    /// Train the linear models anew, in place of keeping those of the embedded model
+    #[arg(long)]
+    linear: bool,
     /// Where to write the model
     #[arg(short, long, value_name = "FILE", default_value_os_t = crate::embedded_model())]
     output: PathBuf,
-    /// Leave out the accurate mode's teaching, which needs the encoder
-    #[cfg(feature = "accurate")]
-    #[arg(long)]
-    untaught: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let corpus = corpus(&arguments.data)?;
-    let mut options = TrainOptions::default();
+    let (mut corpus, mut options) = (corpus(&arguments.data)?, TrainOptions::default());
     options.credits =
         std::fs::read_to_string(crate::in_repository("crates/bisrl-model-zh-en/CREDITS.md"))?;
-    #[cfg(feature = "accurate")]
-    if !arguments.untaught {
-        options.teacher = Some(std::sync::Arc::new(bisrl::Encoder::from_hub(&Default::default())?));
+    options.base = Some(Arc::new(match arguments.linear {
+        true => train(&for_linear_models(corpus.clone(), &arguments.data)?, &options)?,
+        false => Model::open(crate::embedded_model())?,
+    }));
+    for language in &mut corpus.languages {
+        let read = |suffix| {
+            let path = arguments.networks.join(format!("{}{suffix}.safetensors", language.lang));
+            std::fs::read(&path).map(Some).with_context(|| path.display().to_string())
+        };
+        (language.network, language.fast_network) = (read("")?, read(".fast")?);
     }
-    let bar = ProgressBar::no_length();
-    let model = bisrl::train(&corpus, &options, |progress| {
-        bar.set_length(progress.total as u64);
-        bar.set_position(progress.done as u64);
-    })?;
-    bar.finish_and_clear();
+    options.encoder = Some(Arc::new(Encoder::from_hub(&Default::default())?));
+    let model = train(&corpus, &options)?;
     model.save(&arguments.output)?;
     print!("{}", model.info());
     Ok(())
 }
 
-/// All the open data that the default model learns from or is tuned on.
-pub(crate) fn corpus(data: &Data) -> Result<Corpus> {
-    let [mut chinese, mut english] = LANGS.map(LanguageData::new);
-    for language in [&mut chinese, &mut english] {
-        language.treebank = verbal(data.treebank(&language.lang, "train")?);
+fn train(corpus: &Corpus, options: &TrainOptions) -> Result<Model> {
+    let bar = ProgressBar::no_length();
+    let model = bisrl::train(corpus, options, |progress| {
+        bar.set_length(progress.total as u64);
+        bar.set_position(progress.done as u64);
+    })?;
+    bar.finish_and_clear();
+    Ok(model)
+}
+
+/// The open data that the default model learns from or is tuned on.
+fn corpus(data: &Data) -> Result<Corpus> {
+    let mut corpus = Corpus::default();
+    corpus.languages = LANGS.map(LanguageData::new).into();
+    for language in &mut corpus.languages {
+        language.treebank = data.treebank(&language.lang, "train")?;
         language.dev = data.treebank(&language.lang, "dev")?;
     }
-    english.treebank.extend(data.constituents("train")?);
-    english.rolesets = read_frames(data.path("frames/english.tar.gz"), Default::default())?;
+    corpus.languages[1].read_frames(&data.path("frames/english.tar.gz"), Default::default())?;
+    (corpus.pairs, corpus.dev_pairs) = (data.labelled_pud("train")?, data.labelled_pud("dev")?);
+    corpus.dictionary = data.dictionary()?;
+    let measured = data.error_texts()?;
+    for path in data.parallel()? {
+        let pairs = read_pairs(&[path], &LANGS)?.into_iter();
+        corpus
+            .unlabelled
+            .extend(pairs.filter(|pair| !pair.sides().any(|side| measured.contains(&side.text))));
+    }
+    Ok(corpus)
+}
 
+/// The linear models label verbs alone, read word lists, and learn phrase-structure trees too.
+fn for_linear_models(mut corpus: Corpus, data: &Data) -> Result<Corpus> {
+    for language in &mut corpus.languages {
+        language.treebank = verbal(std::mem::take(&mut language.treebank));
+    }
+    corpus.languages[1].treebank.extend(data.constituents("train")?);
+    let chinese = &mut corpus.languages[0];
     let cedict = read_cedict(data.path("parallel/cedict.txt.gz"))?;
     let glosses = cedict.iter().map(|entry| (entry.simplified.as_str(), entry.glosses.as_slice()));
     chinese.resources.word_lists = vec![jieba_words()?, glossed_words("en", glosses)];
     chinese.resources.normalizer =
         learn_variants(cedict.iter().map(|entry| (&*entry.traditional, &*entry.simplified)));
-
-    let mut corpus = Corpus::default();
-    corpus.languages = vec![chinese, english];
-    corpus.pairs = data.labelled_pud("train")?;
-    corpus.dev_pairs = data.labelled_pud("dev")?;
-    corpus.dictionary =
-        cedict.into_iter().map(|entry| (entry.simplified, entry.glosses.join("/"))).collect();
-    for name in PARALLEL {
-        corpus
-            .unlabelled
-            .extend(read_pairs(&[data.path(&format!("parallel/{name}.tsv"))], &LANGS)?);
-    }
     Ok(corpus)
 }
 

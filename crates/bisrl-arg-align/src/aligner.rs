@@ -3,7 +3,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::labels::Labels;
 use crate::matching::{Matcher, Problem};
-use crate::{Consistency, Error, Evidence, Example, RewardWeights, arguments, predicates, rewards};
+use crate::{Consistency, Error, Evidence, Example, RewardWeights};
+use crate::{arguments, links, predicates, rewards};
 
 /// The probability from which two predicates are paired.
 const PAIRED: f32 = 0.35;
@@ -86,14 +87,18 @@ impl ArgumentAligner {
     }
 
     /// The frames that translate each other, one to one: their places in the two lists,
-    /// and the probability.
+    /// and the probability. Frames that share only their place in the sentence are not paired.
     pub fn pair_predicates(
         &self,
         source: (&Sentence, &[Frame]),
         target: (&Sentence, &[Frame]),
         evidence: &Evidence,
     ) -> Vec<(usize, usize, f32)> {
-        self.predicates.choose(&predicates::edges(source, target, evidence), PAIRED)
+        let mut pairs =
+            self.predicates.choose(&predicates::edges(source, target, evidence), PAIRED);
+        pairs
+            .retain(|pair| predicates::are_related(&source.1[pair.0], &target.1[pair.1], evidence));
+        pairs
     }
 
     /// The candidates of two paired frames that may be partners, with a reward for each pair of
@@ -117,13 +122,26 @@ impl ArgumentAligner {
         evidence: &Evidence,
     ) -> Vec<ArgumentLink> {
         let edges = arguments::edges(source.1, target.1, evidence, &self.labels);
-        let link = |(row, column, _): (usize, usize, f32)| {
+        let chosen = self.arguments.choose(&edges, LINKED).into_iter();
+        let mut ends: Vec<_> = chosen.map(|(row, column, _)| (row, column)).collect();
+        links::follow_words(&mut ends, [source.1, target.1], evidence);
+        let negators = links::negators([source, target]);
+        if let Some((row, column)) = negators {
+            ends.retain(|other| other.0 != row && other.1 != column);
+            ends.insert(ends.partition_point(|other| other.0 < row), (row, column));
+        }
+        let link = |(row, column): (usize, usize)| {
             let (left, right) = (&source.1.arguments[row], &target.1.arguments[column]);
             let overlap = evidence.overlap(left.span, right.span).hard_share();
             let sides = [(source.0, source.1, left), (target.0, target.1, right)];
-            ArgumentLink::new(row, column, overlap, self.consistency.holds(sides))
+            let consistent = negators == Some((row, column)) || self.consistency.holds(sides);
+            let mut link = ArgumentLink::new(row, column, overlap, consistent);
+            link.similarity = evidence.similarity(left.span, right.span);
+            link
         };
-        self.arguments.choose(&edges, LINKED).into_iter().map(link).collect()
+        let mut links: Vec<_> = ends.into_iter().map(link).collect();
+        links::mark_traded_roles(&mut links, [source.1, target.1]);
+        links
     }
 
     /// Yang's model of which roles are consistent.

@@ -7,6 +7,10 @@ const HARD: f32 = 0.3;
 const HARD_AFFINITY: f32 = 0.5;
 /// How much a function word counts, against 1 for a content word.
 const FUNCTION: f32 = 0.4;
+/// The affinities at which two words start to mean alike, and at which they wholly do.
+const ALIKE: [f32; 2] = [0.12, 0.32];
+/// With more cells than this for each word, as where words repeat, a search beats a scan.
+const DENSE: usize = 16;
 
 /// What the word links of one pair say of any two of its words or spans.
 #[derive(Debug, Clone, Default)]
@@ -17,6 +21,12 @@ pub struct Evidence {
     starts: Vec<usize>,
     /// For each side, the sums over the words before each word, then over all.
     sums: [Vec<Tally>; 2],
+    /// For each side, how much each word adds to a span's meaning.
+    meanings: [Vec<f32>; 2],
+    /// For each side, whether each word negates.
+    negators: [Vec<bool>; 2],
+    /// Whether hard links count as translations whatever their affinity.
+    trusted: bool,
 }
 
 /// A source word's link to a target word.
@@ -106,7 +116,41 @@ impl Evidence {
         }
         (0..source.len()).for_each(|word| starts[word + 1] += starts[word]);
         sums.iter_mut().zip(&sizes).for_each(|(sums, sizes)| accumulate(sums, sizes));
-        Self { cells, starts, sums }
+        let negators = [source, target].map(|s| (0..s.len()).map(|at| s.negates(at)).collect());
+        let meanings = sizes.map(|sizes| sizes.into_iter().map(|size| size.powi(3)).collect());
+        Self { cells, starts, sums, meanings, negators, trusted: false }
+    }
+
+    /// Takes each hard link for a translation. That suits an alignment that the user gave, and
+    /// two languages for which the aligner has no table.
+    pub fn trusting_hard_links(self) -> Self {
+        Self { trusted: true, ..self }
+    }
+
+    /// How alike two spans are in meaning, wherever they stand, from 0 to 1: the share of their
+    /// words that have a translation in the other span. Function words count for little, and the
+    /// share is halved if only one span has a negator.
+    pub fn similarity(&self, source: Span, target: Span) -> f32 {
+        let (Some(left), Some(right)) =
+            (self.meanings[0].get(source.range()), self.meanings[1].get(target.range()))
+        else {
+            return 0.0;
+        };
+        let (mut shared, mut best_of_target) = (0.0, vec![0f32; right.len()]);
+        for (word, meaning) in source.range().zip(left) {
+            let mut best = 0f32;
+            for cell in self.cells_within(word, target) {
+                let alike = (cell.affinity - ALIKE[0]) / (ALIKE[1] - ALIKE[0]);
+                let alike = alike.clamp(0.0, 1.0).max(f32::from(self.trusted) * cell.hard);
+                let other = &mut best_of_target[cell.target - target.start];
+                (best, *other) = (best.max(alike), other.max(alike));
+            }
+            shared += meaning * best;
+        }
+        shared += right.iter().zip(best_of_target).map(|(m, best)| m * best).sum::<f32>();
+        let share = shared / left.iter().chain(right).sum::<f32>().max(1e-6);
+        let negated = |side: usize, span: Span| self.negators[side][span.range()].contains(&true);
+        share.min(1.0) * if negated(0, source) == negated(1, target) { 1.0 } else { 0.5 }
     }
 
     /// The cells of a span of source words.
@@ -119,8 +163,14 @@ impl Evidence {
     }
 
     pub(crate) fn cell(&self, source: usize, target: usize) -> Cell {
+        self.cells_within(source, Span::word(target)).first().copied().unwrap_or_default()
+    }
+
+    /// The cells of a source word that lead into a span of the target.
+    fn cells_within(&self, source: usize, target: Span) -> &[Cell] {
         let cells = self.cells(Span::word(source));
-        cells.iter().find(|cell| cell.target == target).copied().unwrap_or_default()
+        let cells = &cells[cells.partition_point(|cell| cell.target < target.start)..];
+        &cells[..cells.partition_point(|cell| cell.target < target.end)]
     }
 
     /// The sums over a span of the source (side 0) or the target (side 1).
@@ -141,11 +191,15 @@ impl Evidence {
     pub(crate) fn overlap(&self, source: Span, target: Span) -> Overlap {
         let sides = [self.tally(0, source), self.tally(1, target)];
         let mut overlap = Overlap { sides, ..Overlap::default() };
-        for cell in self.cells(source) {
+        let mut add = |cell: &Cell| {
             let inside = f32::from(target.contains(cell.target));
             overlap.weight += inside * cell.weight;
             overlap.hard += inside * cell.hard;
             overlap.affinity = overlap.affinity.max(inside * cell.affinity);
+        };
+        match self.cells(source) {
+            cells if cells.len() <= DENSE * source.len() => cells.iter().for_each(add),
+            _ => source.range().flat_map(|word| self.cells_within(word, target)).for_each(&mut add),
         }
         overlap
     }

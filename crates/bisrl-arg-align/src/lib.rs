@@ -36,6 +36,7 @@ mod error;
 mod evidence;
 mod example;
 mod labels;
+mod links;
 mod matching;
 mod plain;
 mod predicates;

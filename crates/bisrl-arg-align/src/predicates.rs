@@ -9,6 +9,9 @@ use crate::matching::{Edge, Matcher};
 /// A frame is compared with this many on either side of its own place in the other sentence.
 const REACH: usize = 48;
 
+/// The similarity from which two predicates, or two frames, are related.
+const RELATED: f32 = 0.2;
+
 pub(crate) const FEATURES: usize = 22;
 
 /// Weights that need no training, and the centre of the prior. In the order of [`features`].
@@ -89,6 +92,15 @@ pub(crate) fn edges(
         }));
     }
     edges
+}
+
+/// Whether the words give any reason to pair two frames: their predicates or their arguments
+/// mean alike. Between unrelated sentences the aligner still links words, by their places.
+pub(crate) fn are_related(source: &Frame, target: &Frame, evidence: &Evidence) -> bool {
+    let words = [source, target].map(|frame| Span::word(frame.predicate));
+    let hull = |frame: &Frame, word: Span| frame.arguments.iter().fold(word, |h, a| h.hull(a.span));
+    evidence.similarity(words[0], words[1]) >= RELATED
+        || evidence.similarity(hull(source, words[0]), hull(target, words[1])) >= RELATED
 }
 
 fn features(source: &Profile, target: &Profile, evidence: &Evidence) -> [f32; FEATURES] {

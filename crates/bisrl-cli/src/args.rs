@@ -26,6 +26,13 @@ pub(crate) fn language(code: &str) -> Result<String, &'static str> {
     }
 }
 
+pub(crate) fn share(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected a number from 0 to 1")
+}
+
 /// How files are read.
 #[derive(Args)]
 #[command(next_help_heading = "Input")]

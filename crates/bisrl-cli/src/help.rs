@@ -4,6 +4,7 @@ pub(crate) const MAIN: &str = "\
 Examples:
   bisrl label --text '猫吃了鱼。' 'The cat ate the fish.'
   bisrl label pairs.tsv -o pairs.html
+  bisrl check pairs.tsv
   bisrl help label";
 
 pub(crate) const LABEL: &str = "\
@@ -23,6 +24,18 @@ Systems:
   luo        Luo, Asahara and Matsumoto's two word labellers, made to agree
   luo-dep    Their labeller of dependency trees, alone
   luo-chunk  Their labeller of chunks, alone";
+
+pub(crate) const CHECK: &str = "\
+Examples:
+  bisrl check --text '狗咬了男孩。' 'The boy bit the dog.'
+  bisrl check --langs en,en --text 'She sold 15 pigs.' 'She sold 50 pigs.'
+  bisrl check pairs.tsv -o findings.html
+  bisrl check pairs.tsv -o findings.csv --keep sound.tsv --fail-under 0.5";
+
+pub(crate) const PROJECT: &str = "\
+Examples:
+  bisrl project pairs.tsv -o projected.conllu
+  bisrl project pairs.zh.conllu pairs.en.conllu --align pairs.align --min-completeness 1 --to text";
 
 pub(crate) const PARSE: &str = "\
 Examples:
@@ -55,7 +68,8 @@ Examples:
 pub(crate) const INFO: &str = "\
 Examples:
   bisrl info
-  bisrl info --to json";
+  bisrl info sell.01
+  bisrl info AM-CND --to json";
 
 pub(crate) const COMPLETIONS: &str = "\
 Examples:

@@ -24,6 +24,8 @@ pub(crate) fn advice(hint: &Hint) -> Option<String> {
         Hint::OutputFormat => "choose another extension, or name the format with --to",
         Hint::OneOutput => "give -o FILE once",
         Hint::TwoOutputs => "name both files, as in -o out.zh.conllu -o out.en.conllu",
+        Hint::Model => "for other languages, add --accurate or give a --model",
+        Hint::Kept => "check --use and --predicates",
         Hint::Restart => "leave out --resume to start again",
     };
     Some(advice.to_owned())
@@ -34,6 +36,7 @@ fn hint(error: &(dyn std::error::Error + 'static)) -> Option<Hint> {
     let read = read.or(error.downcast_ref::<Box<Failure>>().map(|failure| &failure.error));
     read.and_then(|error| error.cause.hint())
         .or_else(|| error.downcast_ref::<StreamError>()?.hint())
+        .or_else(|| error.downcast_ref::<bisrl::Error>()?.hint())
 }
 
 /// An error's message, with its advice.

@@ -1,4 +1,4 @@
-//! The commands that stream pairs: `label`, `parse`, `align` and `convert`.
+//! The commands that stream pairs: their files, and how a job is run on them.
 
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use bisrl::io::{OutputFormat, Reader};
-use bisrl::stream::{self, Job, Task};
+use bisrl::stream::{self, Job, Summary, Task};
 use clap::{Args, ColorChoice};
 
 use crate::args::{Reading, UNKNOWN, one_of};
@@ -55,13 +55,31 @@ pub(crate) struct Files {
 impl Files {
     /// Opens the inputs. Without a model, the language of an annotated file may go unsaid.
     pub(crate) fn open(&self, without_model: bool) -> Result<Reader> {
+        self.read(&self.inputs, without_model)
+    }
+
+    /// Opens the inputs once more, perhaps with another file in place of the last.
+    pub(crate) fn open_again(&self, last: Option<&Path>) -> Result<Reader> {
+        let others = &self.inputs[..self.inputs.len().saturating_sub(last.iter().len())];
+        let inputs: Vec<_> = others.iter().cloned().chain(last.map(Path::to_owned)).collect();
+        let is_standard = |path: &PathBuf| path.as_os_str() == "-";
+        let twice = others.iter().any(|path| is_standard(path) || path.exists() && !path.is_file());
+        ensure!(
+            !twice
+                && inputs.iter().chain(&self.inputs).filter(|path| is_standard(path)).count() < 2,
+            "the input is read twice, so it cannot come from a pipe"
+        );
+        self.read(&inputs, false)
+    }
+
+    fn read(&self, inputs: &[PathBuf], without_model: bool) -> Result<Reader> {
         let reading = &self.reading;
         let mut options =
-            if without_model { reading.options_for(&self.inputs) } else { reading.options() };
+            if without_model { reading.options_for(inputs) } else { reading.options() };
         ensure!(
             options.langs[0] != UNKNOWN
                 || reading.names_languages()
-                || !options.format_of(&self.inputs[0]).has_phrases(),
+                || !options.format_of(&inputs[0]).has_phrases(),
             "the heads of phrases depend on the language: name it, as in --langs en"
         );
         options.columns.clone_from(&self.columns);
@@ -71,26 +89,42 @@ impl Files {
         if !self.text.is_empty() {
             return Ok(Reader::of_sentences(&self.text, &options)?);
         }
-        if let Some(sentence) = self.inputs.iter().find(|path| is_sentence(path)) {
+        if let Some(sentence) = inputs.iter().find(|path| is_sentence(path)) {
             bail!("no file is named {sentence:?}; to give sentences, put --text before them");
         }
-        Ok(Reader::open(&self.inputs, &options)?)
+        Ok(Reader::open(inputs, &options)?)
     }
 
-    /// Runs a task. Unless an option or an extension names a format, it writes the `usual` one.
+    /// Runs a task. Unless an option or an extension names a format, it writes the task's own.
     pub(crate) fn stream(
         &self,
         reader: Reader,
         task: Task,
-        usual: Option<OutputFormat>,
         protected: Vec<PathBuf>,
         threads: Option<NonZeroUsize>,
         reporter: &Reporter,
     ) -> Result<ExitCode> {
-        let standard = self.output.iter().all(|path| path.as_os_str() == "-");
-        let terminal = standard && std::io::stdout().is_terminal();
+        let job = self.job(&task, protected, threads)?;
+        // Records that scroll by on the terminal show the progress themselves.
+        let summary =
+            stream::run(reader, task, &job, reporter.observer(!self.writes_to_terminal()))?;
+        reporter.summarize(&summary, &job);
+        Ok(status(&summary))
+    }
+
+    pub(crate) fn writes_to_terminal(&self) -> bool {
+        self.output.iter().all(|path| path.as_os_str() == "-") && std::io::stdout().is_terminal()
+    }
+
+    pub(crate) fn job(
+        &self,
+        task: &Task,
+        protected: Vec<PathBuf>,
+        threads: Option<NonZeroUsize>,
+    ) -> Result<Job> {
+        let terminal = self.writes_to_terminal();
         let format = match self.to {
-            None => task.format_for(self.output.first().map(PathBuf::as_path))?.or(usual),
+            None => task.format_for(self.output.first().map(PathBuf::as_path))?,
             named => named,
         };
         let mut job = Job::new(format.unwrap_or(if terminal {
@@ -109,14 +143,15 @@ impl Files {
             }
             choice => choice == ColorChoice::Always,
         };
-        // Records that scroll by on the terminal show the progress themselves.
-        let summary = stream::run(reader, task, &job, reporter.observer(!terminal))?;
-        reporter.summarize(&summary, &job);
-        Ok(if summary.failures == 0 && !summary.kept_earlier {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::FAILURE
-        })
+        Ok(job)
+    }
+}
+
+pub(crate) fn status(summary: &Summary) -> ExitCode {
+    if summary.failures == 0 && !summary.kept_earlier {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
     }
 }
 

@@ -1,28 +1,29 @@
 //! The `bisrl` command. It turns arguments into calls to the `bisrl` crate.
 
 mod args;
+mod check;
 mod eval;
 mod help;
 mod hints;
+mod info;
 mod label;
 mod method;
+mod project;
 mod report;
 mod train;
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use bisrl::io::OutputFormat;
 use bisrl::stream::Task;
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 
 use crate::label::Files;
 use crate::method::{Method, ModelArgs};
-use crate::report::{Reporter, Style};
+use crate::report::Reporter;
 
-/// Labelling makes many small allocations, and its tables gain from large pages.
+/// Labelling makes many small allocations.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -55,6 +56,12 @@ enum Command {
         #[command(flatten)]
         method: Method,
     },
+    /// Find the errors in translations, and score each pair
+    #[command(after_help = help::CHECK)]
+    Check(check::Check),
+    /// Carry the first side's roles over to its translation, in any language
+    #[command(after_help = help::PROJECT)]
+    Project(project::Project),
     /// Find words, tags, lemmas and dependency trees, and write CoNLL-U
     #[command(after_help = help::PARSE)]
     Parse {
@@ -80,19 +87,9 @@ enum Command {
     /// Train a model on your own files
     #[command(after_help = help::TRAIN)]
     Train(train::Train),
-    /// Describe a model
+    /// Describe a model, or explain a roleset or a role
     #[command(after_help = help::INFO)]
-    Info {
-        /// A model file [default: the embedded model]
-        #[arg(value_name = "FILE", conflicts_with = "model")]
-        file: Option<PathBuf>,
-        /// The same as FILE
-        #[arg(long, value_name = "FILE")]
-        model: Option<PathBuf>,
-        /// The report's format
-        #[arg(long, value_name = "FORMAT", default_value = "text")]
-        to: Style,
-    },
+    Info(info::Info),
     /// Write a script that completes commands and options in a shell
     #[command(after_help = help::COMPLETIONS)]
     Completions {
@@ -107,29 +104,25 @@ impl Cli {
         if let Some(threads) = self.threads.filter(|_| self.command.uses_rayon()) {
             rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
         }
-        let stream = |files: Files, model: ModelArgs, method, task: fn(_) -> Task, format| {
-            let reader = files.open(false)?;
-            let labeler = model.labeler(method, reader.langs(), self.quiet)?;
-            files.stream(reader, task(labeler), format, model.files(), self.threads, reporter)
-        };
+        let stream =
+            |files: Files, model: ModelArgs, method: Option<Method>, task: fn(_) -> Task| {
+                let reader = files.open(false)?;
+                let labeler = model.labeler(reader.langs(), self.quiet, |options| {
+                    method.into_iter().for_each(|method| method.set(options))
+                })?;
+                files.stream(reader, task(labeler), model.files(), self.threads, reporter)
+            };
         match self.command {
             Command::Label { files, model, method } => {
-                stream(files, model, Some(method), Task::Label, None)
+                stream(files, model, Some(method), Task::Label)
             }
-            Command::Parse { files, model } => {
-                stream(files, model, None, Task::Parse, Some(OutputFormat::Ud))
+            Command::Check(check) => check.run(self.threads, self.quiet, reporter),
+            Command::Project(project) => project.run(self.threads, self.quiet, reporter),
+            Command::Parse { files, model } => stream(files, model, None, Task::Parse),
+            Command::Align { files, model } => stream(files, model, None, Task::Align),
+            Command::Convert(files) => {
+                files.stream(files.open(true)?, Task::Convert, Vec::new(), self.threads, reporter)
             }
-            Command::Align { files, model } => {
-                stream(files, model, None, Task::Align, Some(OutputFormat::Pharaoh))
-            }
-            Command::Convert(files) => files.stream(
-                files.open(true)?,
-                Task::Convert,
-                None,
-                Vec::new(),
-                self.threads,
-                reporter,
-            ),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "bisrl", &mut script);
@@ -137,13 +130,7 @@ impl Cli {
             }
             Command::Eval(eval) => eval.run(),
             Command::Train(train) => train.run(reporter),
-            Command::Info { file, model, to } => {
-                let info = method::open_model(file.or(model).as_deref())?.info();
-                report::print(&match to {
-                    Style::Text => info.to_string(),
-                    Style::Json => serde_json::to_string(&info)? + "\n",
-                })
-            }
+            Command::Info(info) => info.run(),
         }
     }
 }
@@ -154,7 +141,8 @@ impl Command {
             Self::Label { model, .. } | Self::Parse { model, .. } | Self::Align { model, .. } => {
                 model.is_accurate()
             }
-            other => matches!(other, Self::Train(_)),
+            Self::Check(check) => check.model.is_accurate(),
+            other => matches!(other, Self::Train(_) | Self::Project(_)),
         }
     }
 }

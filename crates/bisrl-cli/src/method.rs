@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use bisrl::{Bdp, Labeler, Model, Options, Predicates, Solver, System, Use, View};
+use bisrl::{
+    Bdp, Encoder, EncoderOptions, Labeler, Model, Options, Predicates, Solver, System, Use, View,
+};
 use clap::Args;
 
 use crate::args::one_of;
@@ -35,13 +37,12 @@ pub(crate) struct Method {
     /// The system; use mono to judge a translation
     #[arg(long, default_value = "joint", value_parser = one_of::<System>(System::NAMES))]
     system: System,
-    /// Whether the model finds the predicates, or the input's predicate column gives them
-    #[arg(long, value_name = "FROM", default_value = "auto", value_parser = one_of::<Predicates>(Predicates::NAMES))]
-    predicates: Predicates,
+    #[command(flatten)]
+    predicates: PredicateArgs,
     /// The input's trees come from a parser, so doubt them
     #[arg(long)]
     parsed: bool,
-    /// Scales the other language's pull
+    /// Scales the rewards for agreeing with the other language
     #[arg(long, value_name = "W", default_value_t = 1.0, allow_negative_numbers = true)]
     agreement: f32,
     /// The solver [default: the system's own]
@@ -53,12 +54,36 @@ pub(crate) struct Method {
     /// Views to leave out of joint and mono
     #[arg(long, value_name = "VIEW", value_delimiter = ',', value_parser = one_of::<View>(View::NAMES))]
     without: Vec<View>,
-    /// Save time at a cost in accuracy: take only the tree's own phrases as arguments
+    /// Save time at a cost in accuracy: use the smaller network
     #[arg(long)]
     fast: bool,
     /// The most subgradient steps [default: the paper's]
     #[arg(long, value_name = "N")]
     iterations: Option<usize>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Method")]
+pub(crate) struct PredicateArgs {
+    /// Find verbs (auto), adjectives and nouns too (all), or read the predicate column (given)
+    #[arg(long, value_name = "FROM", default_value = "auto", value_parser = one_of::<Predicates>(Predicates::NAMES))]
+    predicates: Predicates,
+}
+
+impl PredicateArgs {
+    pub(crate) fn set(&self, options: &mut Options) {
+        options.predicates = self.predicates;
+    }
+}
+
+impl Method {
+    pub(crate) fn set(self, options: &mut Options) {
+        self.predicates.set(options);
+        (options.system, options.solver, options.bdp) = (self.system, self.solver, self.bdp);
+        (options.parsed, options.agreement, options.iterations) =
+            (self.parsed, self.agreement, self.iterations);
+        (options.without, options.fast) = (self.without, self.fast);
+    }
 }
 
 pub(crate) fn open_model(path: Option<&Path>) -> Result<Model> {
@@ -81,11 +106,12 @@ impl ModelArgs {
         self.accurate || self.encoder.is_some() || self.heads.is_some()
     }
 
+    /// `set` gives the options that are the command's own.
     pub(crate) fn labeler(
         &self,
-        method: Option<Method>,
         langs: &[String],
         quiet: bool,
+        set: impl FnOnce(&mut Options),
     ) -> Result<Labeler> {
         let mut options = Options::default();
         options.keep = match self.keep[..] {
@@ -94,30 +120,17 @@ impl ModelArgs {
             [source, target] if langs.len() == 2 => [Some(source), Some(target)],
             _ => bail!("--use takes one value, or one for each language"),
         };
-        if let Some(method) = method {
-            (options.system, options.solver, options.bdp) =
-                (method.system, method.solver, method.bdp);
-            (options.predicates, options.parsed) = (method.predicates, method.parsed);
-            (options.agreement, options.iterations) = (method.agreement, method.iterations);
-            (options.without, options.fast) = (method.without, method.fast);
+        set(&mut options);
+        let model = Arc::new(open_model(self.model.as_deref())?);
+        if !self.is_accurate() {
+            return Ok(Labeler::with_model(model, options)?);
         }
-        let labeler = Labeler::with_model(Arc::new(open_model(self.model.as_deref())?), options)?;
-        if self.is_accurate() { self.with_encoder(labeler, quiet) } else { Ok(labeler) }
-    }
-
-    #[cfg(feature = "accurate")]
-    fn with_encoder(&self, labeler: Labeler, quiet: bool) -> Result<Labeler> {
-        let mut options = bisrl::EncoderOptions::default();
-        (options.heads, options.quiet) = (self.heads.clone(), quiet);
-        let encoder = match &self.encoder {
-            Some(folder) => bisrl::Encoder::from_dir(folder, &options)?,
-            None => bisrl::Encoder::from_hub(&options)?,
+        let mut loading = EncoderOptions::default();
+        (loading.heads, loading.quiet) = (self.heads.clone(), quiet);
+        let load = || match &self.encoder {
+            Some(folder) => Encoder::from_dir(folder, &loading),
+            None => Encoder::from_hub(&loading),
         };
-        Ok(labeler.with_encoder(Arc::new(encoder))?)
-    }
-
-    #[cfg(not(feature = "accurate"))]
-    fn with_encoder(&self, _: Labeler, _quiet: bool) -> Result<Labeler> {
-        bail!("the accurate mode needs a build with the feature `accurate`")
+        Ok(Labeler::accurate(model, options, || load().map(Arc::new))?)
     }
 }

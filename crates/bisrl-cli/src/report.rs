@@ -78,6 +78,17 @@ impl Reporter {
         self.line(&format!("error: {message}"));
     }
 
+    /// Tells what everyone should know who has not asked for quiet.
+    pub(crate) fn say(&self, message: &str) {
+        if !self.quiet {
+            self.line(message);
+        }
+    }
+
+    pub(crate) fn warn(&self, message: &str) {
+        self.say(&format!("warning: {message}"));
+    }
+
     /// Tells what a person at a terminal, or one who asked with `-v`, wants to know.
     pub(crate) fn note(&self, message: &str) {
         if self.verbose || !self.quiet && io::stderr().is_terminal() {

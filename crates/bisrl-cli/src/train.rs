@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use bisrl::io::{Input, InputFormat, ReadOptions, Reader, read_frames};
+use bisrl::io::{Input, InputFormat, ReadOptions, Reader};
 use bisrl::stream::check_output;
 use bisrl::{Corpus, LabelledPair, LanguageData, ListedWord, Pair, Sentence, TrainOptions};
 use clap::Args;
@@ -58,7 +58,7 @@ pub(crate) struct Train {
     /// A dictionary from the first language to the second: CC-CEDICT, or word, tab, gloss
     #[arg(long, value_name = "FILE")]
     dictionary: Vec<PathBuf>,
-    /// Reuse this model's parsers and word aligner; `default` is the embedded model
+    /// Reuse this model's parsers and word aligner, and all parts of a language that gets no data; `default` is the embedded model
     #[arg(long, value_name = "MODEL")]
     base: Option<PathBuf>,
     /// The licence and sources to store in the model
@@ -94,6 +94,12 @@ struct PerLanguage {
     /// Raw text, from which words are clustered
     #[arg(long, value_name = "LANG=FILE", value_parser = tagged)]
     text: Vec<Tagged>,
+    /// A network from bisrl-distil, to label with; the base model's linear parts are then kept
+    #[arg(long, value_name = "LANG=FILE", value_parser = tagged)]
+    network: Vec<Tagged>,
+    /// A smaller one, for --fast
+    #[arg(long, value_name = "LANG=FILE", value_parser = tagged)]
+    fast_network: Vec<Tagged>,
 }
 
 /// Reads training files, none of which may be the output.
@@ -174,10 +180,20 @@ impl Loader<'_> {
             [] => {}
             paths @ [path] => {
                 check_output(self.output, paths)?;
-                data.rolesets = read_frames(path, self.options.encoding)?;
+                data.read_frames(path, self.options.encoding)?;
             }
             _ => bail!("--frames takes one path for each language; put the files in a folder"),
         }
+        let network = |files: &[Tagged]| match &own(files)[..] {
+            [] => Ok(None),
+            paths @ [path] => {
+                check_output(self.output, paths)?;
+                std::fs::read(path).with_context(|| path.display().to_string()).map(Some)
+            }
+            _ => bail!("--network and --fast-network take one file for each language"),
+        };
+        (data.network, data.fast_network) =
+            (network(&files.network)?, network(&files.fast_network)?);
         Ok(data)
     }
 }
@@ -202,16 +218,28 @@ impl Train {
         model.save(&self.output).context("cannot save the model")?;
         reporter.finish();
         reporter.note(&format!("wrote {}", self.output.display()));
+        model.info().abilities().iter().for_each(|line| reporter.say(line));
         Ok(ExitCode::SUCCESS)
     }
 
     fn corpus(&self) -> Result<Corpus> {
         let loader = Loader { options: self.reading.options(), output: &self.output };
         let (langs, mut corpus) = (&loader.options.langs, Corpus::default());
-        let PerLanguage { treebank, automatic, dev_treebank, chunks, frames, words, text } =
-            &self.each;
+        let PerLanguage {
+            treebank,
+            automatic,
+            dev_treebank,
+            chunks,
+            frames,
+            words,
+            text,
+            network,
+            fast_network,
+        } = &self.each;
         for file in
-            [treebank, automatic, dev_treebank, chunks, frames, words, text].into_iter().flatten()
+            [treebank, automatic, dev_treebank, chunks, frames, words, text, network, fast_network]
+                .into_iter()
+                .flatten()
         {
             ensure!(
                 langs.contains(&file.lang),

@@ -6,6 +6,7 @@ mod english;
 mod glosses;
 mod negation;
 mod spelling;
+mod verbs;
 
 use crate::Sentence;
 use conventions::Word;
@@ -31,6 +32,7 @@ pub struct Profile {
     /// The side from which a category without a rule takes its head.
     head_side: Side,
     spelling: Spelling,
+    verbs: verbs::Verbs,
     negation: negation::Negation,
     gloss_rules: &'static [glosses::GlossRule],
     /// Rewrites one word of a tree to the convention that the language's models follow.
@@ -67,12 +69,15 @@ const UNIVERSAL: Profile = Profile {
     head_rules: &[],
     head_side: Side::Left,
     spelling: spelling::UNIVERSAL,
+    verbs: verbs::UNIVERSAL,
     negation: negation::UNIVERSAL,
     gloss_rules: &[],
     convention: None,
 };
 
 const UNSPACED: Profile = Profile { spaced: false, head_side: Side::Right, ..UNIVERSAL };
+const FRENCH: Profile = Profile { spelling: spelling::FRENCH, ..UNIVERSAL };
+const ITALIAN: Profile = Profile { spelling: spelling::ITALIAN, ..UNIVERSAL };
 
 impl Profile {
     /// The profile for a language tag such as `zh` or `en-GB`.
@@ -92,6 +97,10 @@ impl Profile {
             &english::PROFILE
         } else if among(&["zh", "zho", "cmn", "chi"]) {
             &chinese::PROFILE
+        } else if among(&["fr", "fra"]) {
+            &FRENCH
+        } else if among(&["it", "ita"]) {
+            &ITALIAN
         } else if among(&["ja", "jpn", "th", "tha", "lo", "km", "my", "bo", "yue", "lzh", "wuu"]) {
             &UNSPACED
         } else {

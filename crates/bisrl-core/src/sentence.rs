@@ -92,6 +92,8 @@ pub struct Sentence {
     pub constituents: Option<ConstituentTree>,
     /// The predicates with their arguments, in the order of the predicates.
     pub frames: Vec<Frame>,
+    /// Whether only some predicates have their frames, so that a verb with none may yet be one.
+    pub partial: bool,
     /// Scored candidates that await decoding, in the order of the predicates.
     pub scores: Option<Vec<ScoredFrame>>,
 }
@@ -140,6 +142,12 @@ impl Sentence {
         Profile::of(&self.lang)
     }
 
+    /// Whether the two are in one language, whatever their regions and scripts.
+    pub fn has_language_of(&self, other: &Self) -> bool {
+        let [own, other] = [self, other].map(|side| side.lang.split(['-', '_']).next());
+        own == other
+    }
+
     /// The text of a run of words, as typed. It is empty where the span is out of range.
     pub fn text_of(&self, span: Span) -> &str {
         let Some(words @ [first, ..]) = self.tokens.get(span.range()) else { return "" };
@@ -149,7 +157,7 @@ impl Sentence {
         &rest[..byte(rest, offset.len())]
     }
 
-    /// Whether a word is a verb or a copula, the two kinds of predicate that bisrl labels.
+    /// Whether a word is a verb or a copula.
     pub fn is_verbal(&self, word: usize) -> bool {
         let Some(token) = self.tokens.get(word) else { return false };
         if token.upos.is_empty() {

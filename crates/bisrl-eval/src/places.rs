@@ -50,9 +50,14 @@ impl<'a> Placed<'a> {
         self.words.last().map_or(0, |word| word.end)
     }
 
-    /// Whether a word is a verb or a copula. Without tags, any word may be.
+    /// Whether a word is a verb or a copula. Without tags, any word may be; so is any predicate
+    /// that has no tag.
     pub(crate) fn is_verb(&self, word: usize) -> bool {
-        !self.tagged || self.sentence.is_verbal(word)
+        let Sentence { tokens, frames, .. } = self.sentence;
+        let is_bare = tokens.get(word).is_some_and(|token| token.tag().is_empty());
+        !self.tagged
+            || self.sentence.is_verbal(word)
+            || is_bare && frames.iter().any(|frame| frame.predicate == word)
     }
 
     /// A word's place; empty if there is no such word.

@@ -40,6 +40,10 @@ pub enum Hint {
     OneOutput,
     /// Name an output file for each side.
     TwoOutputs,
+    /// Use the accurate mode, or another model.
+    Model,
+    /// Keep less of the input, or give more.
+    Kept,
     /// Start again, in place of resuming.
     Restart,
 }

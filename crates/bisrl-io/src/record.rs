@@ -36,6 +36,13 @@ impl Record {
         self.kept.iter_mut().skip(side).take(1).flatten().for_each(|kept| kept.old_roles = true);
     }
 
+    /// Drops the source, so that the target is the only side.
+    pub fn keep_target(&mut self) {
+        let Pair { id, target, .. } = std::mem::take(&mut self.pair);
+        self.pair = Pair::new(id, target.unwrap_or_default(), None);
+        self.kept = [self.kept[1].take(), None];
+    }
+
     /// Whether a side is marked `# propbank = no-up`: its roles were never annotated.
     pub fn is_unannotated(&self) -> bool {
         let mut lines = self.kept.iter().flatten().flat_map(|kept| kept.block.text.split('\n'));

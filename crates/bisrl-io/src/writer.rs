@@ -49,6 +49,13 @@ impl Writer {
         }
     }
 
+    /// The same for records that [keep their target](Record::keep_target) alone.
+    pub fn for_target(mut self) -> Self {
+        self.declared.reverse();
+        self.documents.reverse();
+        Self { sides: 1, ..self }
+    }
+
     /// How many files are written: one for each side, or one in all.
     pub fn files(&self) -> usize {
         if self.format.is_one_sided() { self.sides } else { 1 }

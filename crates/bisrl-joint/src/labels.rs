@@ -86,7 +86,7 @@ impl Labels {
             }));
             self.starts.push(self.all.len());
             if objective != Objective::Joint && !frame.fixed {
-                normalize(&mut self.all[self.starts[index]..]);
+                normalize(&mut self.all[self.starts[index]..], objective == Objective::Zhuang);
             }
         }
     }
@@ -195,16 +195,20 @@ impl Labels {
     }
 }
 
-/// Turns one candidate's log odds into probabilities that sum to 1 over its roles.
-fn normalize(labels: &mut [Label]) {
-    let top = labels.iter().fold(RULED_OUT, |top, label| top.max(label.score));
-    let mut total = 0.0;
+/// Turns one candidate's log odds into probabilities that sum to 1 over its roles. If it may have
+/// no role, that is among them, and each role scores what it gains over that.
+fn normalize(labels: &mut [Label], optional: bool) {
+    let top = labels
+        .iter()
+        .fold(if optional { 0.0 } else { RULED_OUT }, |top, label| top.max(label.score));
+    let none = if optional { (-top).exp() } else { 0.0 };
+    let mut total = none;
     for label in labels.iter_mut().filter(|label| label.is_possible()) {
         label.score = (label.score - top).exp();
         total += label.score;
     }
     for label in labels.iter_mut().filter(|label| label.is_possible()) {
-        label.score /= total;
+        label.score = (label.score - none) / total;
     }
 }
 

@@ -11,8 +11,8 @@ pub enum Objective {
     /// normalised without "no role", are summed. Corresponding candidates must take
     /// [consistent](bisrl_core::Correspondence::consistent) roles. Nothing else is constrained.
     Yang,
-    /// After Zhuang and Zong: Yang's probabilities, plus the rewards of partners. There is no
-    /// overlap and no core role twice, so a candidate may be left without a role.
+    /// After Zhuang and Zong: the probability of each candidate's role, or of its having none, plus
+    /// the rewards of partners. There is no overlap and no core role twice.
     Zhuang,
 }
 

@@ -1,185 +1,123 @@
-//! What the encoder makes of one sentence.
+//! What a network makes of one line of text.
 
-use bisrl_core::{Candidate, Sentence, Span};
-use unicode_segmentation::UnicodeSegmentation;
+use bisrl_core::{Candidate, DependencyTree, Sentence, Token, sentences};
+use bisrl_nn::Matrix;
 
-use crate::heads::Words;
-use crate::matrix::{Matrix, add};
-use crate::pieces::{Pieces, Text};
-use crate::weights::Language;
-use crate::windows::{Window, windows};
-use crate::{Arguments, Encoder, Error};
+use crate::Arguments;
+use crate::heads::{Heads, Words};
+use crate::network::Encoded;
+use crate::text::Text;
 
-/// The most words that the heads see at once.
-const WINDOW: usize = 128;
-
-/// A text after one pass through the encoder.
-pub(crate) struct Encoded<'a> {
-    encoder: &'a Encoder,
-    language: Language,
-    characters: Vec<char>,
-    pieces: Pieces,
-    /// Each piece's vector for the heads,
-    mixed: Matrix,
-    /// and for alignment.
-    aligning: Matrix,
+/// One sentence of the line.
+struct Part {
+    /// Each word's place among the line's tokens.
+    tokens: Vec<usize>,
+    words: Words,
 }
 
-impl<'a> Encoded<'a> {
-    pub(crate) fn new(
-        encoder: &'a Encoder,
-        language: Language,
-        characters: Vec<char>,
-    ) -> Result<Self, Error> {
-        let Encoder { splitter, transformer, character_heads: heads, .. } = encoder;
-        let pieces = splitter.split(&characters)?;
-        let mut mixed = Matrix::zeros(pieces.ids.len(), transformer.width());
-        let mut aligning = mixed.clone();
-        let [open, close] = splitter.ends;
-        for Window { seen, own } in windows(pieces.ids.len(), transformer.window()) {
-            let ids = [&[open], &pieces.ids[seen.range()], &[close]].concat();
-            transformer.run(&ids, |layer, x| {
-                for piece in own.range() {
-                    let row = &x[piece - seen.start + 1];
-                    add(&mut mixed[piece], heads.mix[layer], row);
-                    // Just past the middle, words are most like their translations.
-                    if layer == transformer.depth() / 2 {
-                        aligning[piece].copy_from_slice(row);
-                    }
-                }
-            });
-        }
-        let mut mixed = heads.mix_norm.apply(mixed);
-        mixed.rows_mut().for_each(|row| add(row, 1.0, &heads.style[language.style]));
-        Ok(Self { encoder, language, characters, pieces, mixed, aligning })
-    }
-
-    /// The vectors of the characters at these places.
-    fn vectors(&self, places: impl Iterator<Item = usize> + Clone) -> Matrix {
-        let Encoder { splitter, transformer, character_heads: heads, .. } = self.encoder;
-        let letters: Vec<_> =
-            places.clone().map(|at| splitter.letter(self.characters[at])).collect();
-        let mut x = heads.letters(transformer.embed(&letters));
-        for (row, at) in x.rows_mut().zip(places) {
-            add(row, 1.0, &self.mixed[self.pieces.owners[at]]);
-            add(row, 1.0, &heads.place[self.pieces.place(at)]);
-        }
-        x
-    }
-
-    pub(crate) fn analyse(&self, words: &[Span]) -> Analysis<'a> {
-        let (mut predicates, mut parts) = (Vec::with_capacity(words.len()), Vec::new());
-        for window @ Window { seen, own } in windows(words.len(), WINDOW) {
-            let mut ends =
-                self.vectors(words[seen.range()].iter().flat_map(|w| [w.start, w.end - 1]));
-            ends.width *= 2;
-            let part = self.encoder.word_heads.words(&ends);
-            predicates.extend(own.range().map(|word| part.predicates[word - seen.start]));
-            parts.push((window, part));
-        }
-        let mut vectors = Matrix::zeros(words.len(), self.aligning.width);
-        for (row, word) in vectors.rows_mut().zip(words) {
-            for piece in self.pieces.owners[word.start]..=self.pieces.owners[word.end - 1] {
-                add(row, 1.0, &self.aligning[piece]);
-            }
-            let length = row.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-            row.iter_mut().for_each(|x| *x /= length);
-        }
-        Analysis { encoder: self.encoder, predicates, parts, vectors }
-    }
-}
-
-/// Raw text that the encoder has read: its words, and what is needed to analyse them.
-pub struct Reading<'a> {
-    encoded: Encoded<'a>,
-    words: Vec<Span>,
-}
-
-impl<'a> Reading<'a> {
-    pub(crate) fn new(encoder: &'a Encoder, language: Language, raw: &str) -> Result<Self, Error> {
-        let Text { characters, words: runs } = Text::new(raw.split_whitespace(), language.spaced);
-        let encoded = Encoded::new(encoder, language, characters)?;
-        let count = encoded.characters.len();
-        let mut opens = vec![false; count];
-        if !language.spaced {
-            opens = encoder.character_heads.opens(&encoded.vectors(0..count));
-            keep_whole(&encoded.characters, &mut opens);
-        }
-        runs.iter().for_each(|run| opens[run.start] = true);
-
-        let typed = raw.chars().enumerate().filter(|(_, character)| !character.is_whitespace());
-        let mut words: Vec<Span> = Vec::new();
-        for ((offset, _), at) in typed.zip(runs.iter().flat_map(|run| run.range())) {
-            match words.last_mut() {
-                Some(word) if !opens[at] => word.end = offset + 1,
-                _ => words.push(Span::word(offset)),
-            }
-        }
-        Ok(Self { encoded, words })
-    }
-
-    /// The words, in code points. They hold all of the text but its white space. A language that
-    /// is written with spaces is only split at those.
-    pub fn words(&self) -> &[Span] {
-        &self.words
-    }
-
-    /// The same as [`Encoder::analyse`], but without a second pass through the encoder if the
-    /// sentence's words spell the text that was read.
-    ///
-    /// # Errors
-    /// As for [`Encoder::analyse`].
-    pub fn analyse(&self, sentence: &Sentence) -> Result<Analysis<'a>, Error> {
-        let encoder = self.encoded.encoder;
-        let (language, text) = encoder.text(sentence)?;
-        if language == self.encoded.language && text.characters == self.encoded.characters {
-            return Ok(self.encoded.analyse(&text.words));
-        }
-        encoder.analyse(sentence)
-    }
-}
-
-/// Closes the gaps inside Latin words, numbers and emoji.
-fn keep_whole(characters: &[char], opens: &mut [bool]) {
-    for (pair, open) in characters.windows(2).zip(opens.iter_mut().skip(1)) {
-        *open &= !pair.iter().all(char::is_ascii_alphanumeric);
-    }
-    let mut at = 0;
-    for grapheme in String::from_iter(characters).graphemes(true) {
-        let end = at + grapheme.chars().count();
-        opens[at + 1..end].fill(false);
-        at = end;
-    }
-}
-
-/// A sentence's predicates and word vectors. Arguments are scored on demand.
+/// A line's predicates and word vectors. Its tags, tree and arguments are worked out on demand.
+///
+/// Each sentence of the line is analysed alone. Bullets, tags and footnote marks are passed over.
 pub struct Analysis<'a> {
-    encoder: &'a Encoder,
-    predicates: Vec<f32>,
-    parts: Vec<(Window, Words)>,
-    vectors: Matrix,
+    heads: &'a Heads,
+    parts: Vec<Part>,
+    verbal: Vec<f32>,
+    nonverbal: Vec<f32>,
+    vectors: Option<Matrix>,
 }
 
 impl<'a> Analysis<'a> {
+    pub(crate) fn new(
+        heads: &'a Heads,
+        encoded: &dyn Encoded,
+        text: &Text,
+        line: &Sentence,
+    ) -> Self {
+        let ranges = if text.tokens.len() == line.len() {
+            sentences(&line.tokens, line.profile())
+        } else {
+            let read: Vec<Token> = text.tokens.iter().map(|&at| line.tokens[at].clone()).collect();
+            sentences(&read, line.profile())
+        };
+        let (mut verbal, mut nonverbal) = (vec![0.0; line.len()], vec![0.0; line.len()]);
+        let mut parts = Vec::with_capacity(ranges.len());
+        for range in ranges {
+            let words = heads.words(encoded.word_vectors(&text.words[range.clone()]));
+            let tokens = text.tokens[range].to_vec();
+            for (word, &token) in tokens.iter().enumerate() {
+                [verbal[token], nonverbal[token]] = words.predicate_probabilities(word);
+            }
+            parts.push(Part { tokens, words });
+        }
+        let vectors = encoded.multilingual_vectors(&text.words).map(|read| {
+            let mut all = Matrix::zeros(line.len(), read.width());
+            read.rows().zip(&text.tokens).for_each(|(row, &token)| all[token].copy_from_slice(row));
+            all
+        });
+        Self { heads, parts, verbal, nonverbal, vectors }
+    }
+
     /// For each word, the probability that it is a verb or copula with a frame.
     pub fn predicate_probabilities(&self) -> &[f32] {
-        &self.predicates
+        &self.verbal
     }
 
-    /// The words that are more likely predicates than not.
+    /// For each word, the probability that it is an adjective or a noun with a frame.
+    /// Heads of format 1 cannot tell.
+    pub fn nonverbal_probabilities(&self) -> Option<&[f32]> {
+        self.heads.syntax.as_ref().map(|_| &self.nonverbal[..])
+    }
+
+    /// The verbs and copulas that are more likely predicates than not.
     pub fn predicates(&self) -> Vec<usize> {
-        (0..self.predicates.len()).filter(|&word| self.predicates[word] > 0.5).collect()
+        (0..self.verbal.len()).filter(|&word| self.verbal[word] > 0.5).collect()
     }
 
-    /// Scores the arguments of any word, taken as a predicate. `None` if there is no such word.
-    ///
-    /// In a sentence of up to 128 words all are in reach. In a longer one, at least 32 on each
-    /// side of the predicate are.
+    /// Gives the words that were analysed the tags that they lack, and returns their dependency
+    /// tree, with a root for each sentence. A network that does not [parse](crate::Network::parses)
+    /// does neither.
+    pub fn annotate(&self, tokens: &mut [Token]) -> Option<DependencyTree> {
+        let syntax = self.heads.syntax.as_ref().filter(|_| tokens.len() == self.verbal.len())?;
+        let mut arcs = vec![None; tokens.len()];
+        for Part { tokens: places, words } in &self.parts {
+            for (&at, word) in places.iter().zip(syntax.annotate(words)) {
+                let token = &mut tokens[at];
+                // A given tag may disagree with the network's, and then the other is left out.
+                if token.xpos.is_empty() && (token.upos.is_empty() || token.upos == word.upos) {
+                    token.xpos.push_str(word.xpos);
+                }
+                if token.upos.is_empty() {
+                    token.upos.push_str(word.upos);
+                }
+                arcs[at] = Some((word.parent.map(|parent| places[parent]), word.relation));
+            }
+        }
+        // What was passed over is punctuation of the nearest word, which keeps the tree projective.
+        let mut host = self.parts.first().map(|part| part.tokens[0]);
+        let (mut parents, mut relations) =
+            (Vec::with_capacity(arcs.len()), Vec::with_capacity(arcs.len()));
+        for (at, (arc, token)) in arcs.into_iter().zip(tokens).enumerate() {
+            let (parent, relation) =
+                arc.unwrap_or((host, if host.is_some() { "punct" } else { "root" }));
+            if arc.is_some() || host.is_none() {
+                host = Some(at);
+            }
+            if token.upos.is_empty() {
+                token.upos.push_str("PUNCT");
+            }
+            parents.push(parent);
+            relations.push(relation.to_owned());
+        }
+        DependencyTree::new(parents, relations).ok()
+    }
+
+    /// Scores the arguments of any word, taken as a predicate, within its own sentence. `None` if
+    /// there is no such word, or it was passed over.
     pub fn arguments(&self, predicate: usize) -> Option<Arguments<'a>> {
-        let index = self.parts.partition_point(|(window, _)| window.own.end <= predicate);
-        let (Window { seen, .. }, words) = self.parts.get(index)?;
-        let scores = self.encoder.word_heads.frame(words, predicate - seen.start);
-        Some(Arguments { roles: self.encoder.roles(), seen: *seen, scores })
+        let index = self.parts.partition_point(|part| part.tokens[0] <= predicate);
+        let Part { tokens, words } = self.parts.get(index.checked_sub(1)?)?;
+        let heads = self.heads.frame(words, tokens.binary_search(&predicate).ok()?);
+        Some(Arguments { roles: &self.heads.roles, tokens: tokens.clone(), heads })
     }
 
     /// Short for [`Arguments::candidates`].
@@ -187,18 +125,16 @@ impl<'a> Analysis<'a> {
         self.arguments(predicate).map(|arguments| arguments.candidates()).unwrap_or_default()
     }
 
-    /// A word's meaning in context, of length 1. Translations have like vectors.
-    pub fn vector(&self, word: usize) -> Option<&[f32]> {
-        self.vectors.rows().nth(word)
-    }
-
     /// The cosine between each of these words and each of `other`'s, with a row for each of
-    /// these, row after row. All are 0 if the two encoders differ in width.
-    pub fn similarity(&self, other: &Analysis<'_>) -> Vec<f32> {
-        let (ours, theirs) = (&self.vectors, &other.vectors);
-        if ours.width != theirs.width || theirs.values.is_empty() {
-            return vec![0.0; ours.height() * theirs.height()];
+    /// these, row after row. `None` unless both come from one multilingual encoder.
+    pub fn similarity(&self, other: &Analysis<'_>) -> Option<Vec<f32>> {
+        let (ours, theirs) = (self.vectors.as_ref()?, other.vectors.as_ref()?);
+        if theirs.values().is_empty() {
+            return Some(Vec::new());
         }
-        Matrix::product(ours.view(), theirs.view().transposed(), 1.0).values
+        let all = 0..ours.width();
+        std::ptr::eq(self.heads, other.heads).then(|| {
+            Matrix::dot_products((ours, all.clone()), (theirs, all), 1.0).values().to_vec()
+        })
     }
 }

@@ -38,13 +38,16 @@ pub enum Error {
         cause: String,
     },
     /// The heads were not trained on a sentence's language.
-    #[error("the accurate mode's heads know {known}, but not {lang}")]
+    #[error("the network knows {known}, but not {lang}")]
     Language {
         /// The language asked for.
         lang: String,
         /// The languages that the heads know.
         known: String,
     },
+    /// The transformer was left out of this build.
+    #[error("the accurate mode needs a build with the feature `accurate`")]
+    NotBuilt,
     /// The tokenizer refused a text.
     #[error("cannot split the text for the encoder: {0}")]
     Text(String),

@@ -1,184 +1,230 @@
-//! The trained heads. `training/bisrl_train/network.py` computes the same in PyTorch.
+//! The heads for predicates and roles. `training/bisrl_train/heads.py` computes the same in PyTorch.
 
-use crate::layers::{Context, DISTANCES, Norm, Pointer, distance};
-use crate::linear::Linear;
-use crate::matrix::{Matrix, add, softmax};
-use crate::pieces::Pieces;
+use std::ops::Range;
+
+use bisrl_core::Role;
+use bisrl_nn::{Linear, Matrix, add_scaled, dot, softmax, vectorised};
+
+use crate::Error;
+use crate::layers::{DISTANCES, ResidualBiLstm, distance};
+use crate::syntax::SyntaxHeads;
 use crate::weights::{Labels, Tensors};
-use crate::{Error, Precision};
 
-/// The ways in which `kinship` relates two words.
-const KINSHIPS: usize = 5;
+/// A word as a predicate's parent, child, sibling, grandparent and grandchild.
+const TREE_FEATURES: usize = 5;
+/// An arc less probable than this adds nothing to the tree features.
+const FAINT_ARC: f32 = 1e-5;
+/// A word less likely than this to head an argument gets no span.
+const FAINT_HEAD: f32 = 5e-4;
+/// One predicate's spans have at most so many edges, which bounds the memory that a line with no
+/// sentence breaks takes. Only the likeliest heads are kept.
+const MAX_EDGES: usize = 16_384;
 
-/// From the encoder's layers to characters, and the gaps between them.
-pub(crate) struct CharacterHeads {
-    /// Each layer's share of a piece's vector.
-    pub(crate) mix: Vec<f32>,
-    pub(crate) mix_norm: Norm,
-    pub(crate) style: Matrix,
-    pub(crate) place: Matrix,
-    letter_norm: Norm,
-    letter: Linear,
-    character: Linear,
-    neighbours: Linear,
-    opens: Linear,
+/// What all the frames of a sentence share.
+pub(crate) struct Words {
+    pub(crate) vectors: Matrix,
+    /// The logits of each word's parent. A root points at itself.
+    pub(crate) arcs: Matrix,
+    /// The output of [`Heads::of_word`].
+    outputs: Matrix,
+    /// `[a][b]`: the probability that `a` depends on `b`; and the transpose of that.
+    up: Matrix,
+    down: Matrix,
 }
 
-impl CharacterHeads {
-    pub(crate) fn load(
-        tensors: &Tensors<'_>,
-        labels: &Labels,
-        [depth, width]: [usize; 2],
-        precision: Precision,
-    ) -> Result<Self, Error> {
-        let mut mix = tensors.vector("heads.mix", depth)?;
-        softmax(&mut mix);
-        Ok(Self {
-            mix,
-            mix_norm: Norm::load(tensors, "heads.mix_norm", width)?,
-            style: tensors.matrix("heads.style.weight", labels.styles, width)?,
-            place: tensors.matrix("heads.place.weight", Pieces::PLACES, width)?,
-            letter_norm: Norm::plain(width),
-            letter: tensors.linear("heads.letter", [width, width], precision)?,
-            character: tensors.linear("heads.character", [width, width / 2], precision)?,
-            neighbours: tensors.linear("heads.neighbours", [2 * width, width / 2], precision)?,
-            opens: tensors.linear("heads.opens", [width / 2, 2], Precision::Float32)?,
+impl Words {
+    /// The probability that a word is a verbal predicate, and that it is another kind.
+    pub(crate) fn predicate_probabilities(&self, word: usize) -> [f32; 2] {
+        let logits = &self.outputs[word][2 * self.vectors.width()..];
+        [0, 2].map(|at| {
+            logits
+                .get(at..at + 2)
+                .map_or(0.0, |pair| 1.0 / (1.0 + bisrl_nn::exp(pair[0] - pair[1])))
         })
     }
 
-    /// What characters say of themselves, given their pretrained vectors.
-    pub(crate) fn letters(&self, embedded: Matrix) -> Matrix {
-        self.letter.apply(&self.letter_norm.apply(embedded))
+    /// How likely each word is `p`'s parent, child, sibling, grandparent and grandchild, in rows.
+    fn tree_features(&self, p: usize) -> Matrix {
+        let Self { up, down, .. } = self;
+        let mut features = Matrix::zeros(TREE_FEATURES, up.width());
+        features[0].copy_from_slice(&up[p]);
+        features[1].copy_from_slice(&down[p]);
+        for (row, (first, second)) in (2..).zip([(up, down), (up, up), (down, down)]) {
+            for (via, &share) in
+                first[p].iter().enumerate().filter(|(_, share)| **share > FAINT_ARC)
+            {
+                add_scaled(&mut features[row], &second[via], share);
+            }
+        }
+        features
     }
-
-    /// Whether each character opens a word, judged from the two on either side of the gap.
-    pub(crate) fn opens(&self, characters: &Matrix) -> Vec<bool> {
-        let x = self.character.apply(characters).gelu();
-        let edge = vec![0.0; x.width];
-        let padded = Matrix::join(x.width, [&edge, &edge, &x.values, &edge].map(Vec::as_slice));
-        let around = Matrix::join(4 * x.width, (0..x.height()).map(|at| padded.run(at..at + 4)));
-        let logits = self.opens.apply(&self.neighbours.apply(&around).gelu());
-        logits.rows().map(|row| row[1] > row[0]).collect()
-    }
 }
 
-/// What all the frames of a run of words share.
-pub(crate) struct Words {
-    /// The probability that each word is a predicate.
-    pub(crate) predicates: Vec<f32>,
-    as_argument: Matrix,
-    as_predicate: Matrix,
-    /// `[a][b]`: the probability that `a` depends on `b`.
-    up: Matrix,
+/// A word that may head one of a predicate's arguments.
+pub(crate) struct Head {
+    pub(crate) word: usize,
+    /// The probability of no role, then of each role.
+    pub(crate) roles: Vec<f32>,
+    /// The probability that the span starts at each word up to this one, then that it ends at each
+    /// from this one on. So word `w` is at `w` as a start, and at `w + 1` as an end.
+    pub(crate) edges: Vec<f32>,
 }
 
-/// Probabilities, with a row for each word as an argument's head.
-pub(crate) struct FrameScores {
-    /// No role, then each role.
-    pub(crate) roles: Matrix,
-    /// The span's first word.
-    pub(crate) firsts: Matrix,
-    /// The span's last word.
-    pub(crate) lasts: Matrix,
-}
-
-/// From words to predicates and their arguments.
-pub(crate) struct WordHeads {
-    word: Linear,
-    word_context: Context,
-    parent: Pointer,
-    predicate: Linear,
-    as_argument: Linear,
+pub(crate) struct Heads {
+    pub(crate) roles: Vec<Role>,
+    pub(crate) syntax: Option<SyntaxHeads>,
+    word_context: ResidualBiLstm,
+    /// A word as an argument and its gate, its query and key for arcs, and whether it is a predicate.
+    of_word: Linear,
+    arc_distance: Vec<f32>,
     as_predicate: Linear,
+    /// With the bias of the tree features added.
     distance: Matrix,
-    kinship: Linear,
-    frame_context: Context,
-    hidden: Linear,
+    tree_features: Matrix,
+    frame_context: ResidualBiLstm,
+    /// A hidden layer for the role, then the query and key for a span's start, and for its end.
+    of_frame: Linear,
     role: Linear,
-    first: Pointer,
-    last: Pointer,
+    edge_distances: [Vec<f32>; 2],
 }
 
-impl WordHeads {
+impl Heads {
     pub(crate) fn load(
         tensors: &Tensors<'_>,
         labels: &Labels,
         width: usize,
-        precision: Precision,
     ) -> Result<Self, Error> {
-        let (narrow, exact) = (width / 2, Precision::Float32);
+        let (narrow, quarter) = (width / 2, width / 4);
+        let complete = tensors.has("heads.nonverbal.weight");
+        let of_word = [
+            ("heads.as_argument", width),
+            ("heads.parent.query", narrow),
+            ("heads.parent.key", narrow),
+            ("heads.predicate", 2),
+            ("heads.nonverbal", 2),
+        ];
+        let of_frame = [
+            ("heads.hidden", narrow),
+            ("heads.first.query", quarter),
+            ("heads.first.key", quarter),
+            ("heads.last.query", quarter),
+            ("heads.last.key", quarter),
+        ];
+        let mut distance = tensors.matrix("heads.distance.weight", DISTANCES, narrow)?;
+        let bias = tensors.vector("heads.tree_features.bias", narrow)?;
+        distance.rows_mut().for_each(|row| add_scaled(row, &bias, 1.0));
+        let distances = |name| tensors.vector(&format!("heads.{name}.distance"), DISTANCES);
         Ok(Self {
-            word: tensors.linear("heads.word", [2 * width, width], precision)?,
-            word_context: Context::load(tensors, "heads.word_context", width, precision)?,
-            parent: Pointer::load(tensors, "heads.parent", width, precision)?,
-            predicate: tensors.linear("heads.predicate", [width, 2], exact)?,
-            as_argument: tensors.linear("heads.as_argument", [width, width], precision)?,
-            as_predicate: tensors.linear("heads.as_predicate", [width, width], precision)?,
-            distance: tensors.matrix("heads.distance.weight", DISTANCES, narrow)?,
-            kinship: tensors.linear("heads.kinship", [KINSHIPS, narrow], exact)?,
-            frame_context: Context::load(tensors, "heads.frame_context", narrow, precision)?,
-            hidden: tensors.linear("heads.hidden", [narrow, narrow], precision)?,
-            role: tensors.linear("heads.role", [narrow, labels.roles.len() + 1], exact)?,
-            first: Pointer::load(tensors, "heads.first", narrow, precision)?,
-            last: Pointer::load(tensors, "heads.last", narrow, precision)?,
+            roles: labels.roles.clone(),
+            syntax: complete.then(|| SyntaxHeads::load(tensors, labels, width)).transpose()?,
+            word_context: ResidualBiLstm::load(tensors, "heads.word_context", width)?,
+            of_word: tensors.stacked(&of_word[..4 + usize::from(complete)], width)?,
+            arc_distance: distances("parent")?,
+            as_predicate: tensors.linear("heads.as_predicate", [width, width])?,
+            distance,
+            tree_features: tensors
+                .matrix("heads.tree_features.weight", narrow, TREE_FEATURES)?
+                .transposed(),
+            frame_context: ResidualBiLstm::load(tensors, "heads.frame_context", narrow)?,
+            of_frame: tensors.stacked(&of_frame, narrow)?,
+            role: tensors.linear("heads.role", [narrow, labels.roles.len() + 1])?,
+            edge_distances: [distances("first")?, distances("last")?],
         })
     }
 
-    /// `ends` has a row for each word: its first character's vector, then its last's.
-    pub(crate) fn words(&self, ends: &Matrix) -> Words {
-        let x = self.word_context.apply(self.word.apply(ends));
-        let mut up = self.parent.apply(&x).softmax();
-        // A root points at itself.
-        (0..x.height()).for_each(|word| up[word][word] = 0.0);
-        Words {
-            predicates: self.predicate.apply(&x).softmax().rows().map(|row| row[1]).collect(),
-            as_argument: self.as_argument.apply(&x),
-            as_predicate: self.as_predicate.apply(&x),
-            up,
+    /// `x` has a row for each word of one sentence, and at least one.
+    pub(crate) fn words(&self, x: Matrix) -> Words {
+        let vectors = self.word_context.apply(x);
+        let (outputs, width) = (self.of_word.apply(&vectors), vectors.width());
+        // score(i, j) = query(x_i) · key(x_j) / √size + distance[j − i]
+        let (query, key) = (width..width + width / 2, width + width / 2..2 * width);
+        let scale = 1.0 / (key.len() as f32).sqrt();
+        let mut arcs = Matrix::dot_products((&outputs, query), (&outputs, key), scale);
+        for (from, row) in arcs.rows_mut().enumerate() {
+            row.iter_mut()
+                .enumerate()
+                .for_each(|(to, score)| *score += self.arc_distance[distance(from, to)]);
         }
+        let mut up = arcs.clone().softmax();
+        (0..up.width()).for_each(|word| up[word][word] = 0.0);
+        Words { down: up.transposed(), up, vectors, arcs, outputs }
     }
 
-    pub(crate) fn frame(&self, words: &Words, predicate: usize) -> FrameScores {
-        let mut x = self.kinship.apply(&kinship(&words.up, predicate));
-        let (verb, verb_gate) = words.as_predicate[predicate].split_at(x.width);
-        for (at, row) in x.rows_mut().enumerate() {
-            let (word, word_gate) = words.as_argument[at].split_at(row.len());
-            for part in [word, verb, &self.distance[distance(predicate, at)]] {
-                add(row, 1.0, part);
-            }
-            row.iter_mut().zip(word_gate).zip(verb_gate).for_each(|((x, a), b)| *x += a * b);
+    /// The words that may head an argument of the predicate, in order.
+    pub(crate) fn frame(&self, words: &Words, predicate: usize) -> Vec<Head> {
+        let x = self.frame_context.apply(self.frame_input(words, predicate).gelu());
+        let (outputs, narrow, count) = (self.of_frame.apply(&x), x.width(), x.height());
+        let roles = self.role.apply(&outputs.columns(0..narrow).gelu()).softmax();
+        let mut heads: Vec<_> = (0..count)
+            .filter(|&word| word != predicate && 1.0 - roles[word][0] >= FAINT_HEAD)
+            .collect();
+        if heads.len() * count > MAX_EDGES {
+            heads.sort_by(|&a, &b| roles[a][0].total_cmp(&roles[b][0]));
+            heads.truncate((MAX_EDGES / count).max(4));
+            heads.sort_unstable();
         }
-        let x = self.frame_context.apply(x.gelu());
-
-        let mut roles = self.role.apply(&self.hidden.apply(&x).gelu()).softmax();
-        roles[predicate].fill(0.0);
-        roles[predicate][0] = 1.0;
-        // A span holds its head, and stays on the head's side of the predicate.
-        let (mut firsts, mut lasts) = (self.first.apply(&x), self.last.apply(&x));
-        for head in 0..x.height() {
-            let start = if head > predicate { predicate + 1 } else { 0 };
-            let end = if head < predicate { predicate } else { x.height() };
-            softmax_within(&mut firsts[head], start, head + 1);
-            softmax_within(&mut lasts[head], head, end);
-        }
-        FrameScores { roles, firsts, lasts }
+        let head = |word: usize| {
+            // A span holds its head, and stays on the head's side of the predicate.
+            let (start, end) =
+                if word < predicate { (0, predicate) } else { (predicate + 1, count) };
+            let mut edges = vec![0.0; count + 1];
+            self.point(&outputs, 0, word, start..word + 1, &mut edges[start..=word]);
+            self.point(&outputs, 1, word, word..end, &mut edges[word + 1..=end]);
+            Head { word, roles: roles[word].to_vec(), edges }
+        };
+        heads.into_iter().map(head).collect()
     }
-}
 
-fn softmax_within(row: &mut [f32], start: usize, end: usize) {
-    row[..start].fill(0.0);
-    softmax(&mut row[start..end]);
-    row[end..].fill(0.0);
-}
+    /// `word + predicate + gate(word) · gate(predicate) + distance + tree features`, for each word.
+    fn frame_input(&self, words: &Words, predicate: usize) -> Matrix {
+        let (width, features) = (words.vectors.width(), words.tree_features(predicate));
+        let own = self.as_predicate.apply(&Matrix::concat(width, [&words.vectors[predicate]]));
+        let (verb, verb_gate) = own[0].split_at(width / 2);
+        let mut x = Matrix::zeros(words.vectors.height(), width / 2);
+        vectorised(
+            #[inline(always)]
+            || {
+                for (at, row) in x.rows_mut().enumerate() {
+                    let size = row.len();
+                    let (word, gate) =
+                        (&words.outputs[at][..size], &words.outputs[at][size..][..size]);
+                    let (verb, verb_gate) = (&verb[..size], &verb_gate[..size]);
+                    let distance = &self.distance[distance(predicate, at)][..size];
+                    for k in 0..size {
+                        row[k] = word[k] + verb[k] + gate[k] * verb_gate[k] + distance[k];
+                    }
+                    for (feature, weights) in features.rows().zip(self.tree_features.rows()) {
+                        if feature[at] > FAINT_ARC {
+                            add_scaled(row, weights, 4.0 * feature[at]);
+                        }
+                    }
+                }
+            },
+        );
+        x
+    }
 
-/// How likely each word `w` is `p`'s parent, child, sibling, grandparent and grandchild.
-fn kinship(up: &Matrix, p: usize) -> Matrix {
-    let words = 0..up.height();
-    let values = words.clone().flat_map(|w| {
-        let sibling = words.clone().map(|v| up[p][v] * up[w][v]).sum();
-        let grandparent = words.clone().map(|v| up[p][v] * up[v][w]).sum();
-        let grandchild = words.clone().map(|v| up[w][v] * up[v][p]).sum();
-        [up[p][w], up[w][p], sibling, grandparent, grandchild].map(|x: f32| 4.0 * x)
-    });
-    Matrix { width: KINSHIPS, values: values.collect() }
+    /// The probability that each of some words is the first (edge 0) or the last of `head`'s span.
+    fn point(
+        &self,
+        outputs: &Matrix,
+        edge: usize,
+        head: usize,
+        words: Range<usize>,
+        shares: &mut [f32],
+    ) {
+        let size = outputs.width() / 6;
+        let (query, scale) = ((2 + 2 * edge) * size, 1.0 / (size as f32).sqrt());
+        let own = &outputs[head][query..][..size];
+        vectorised(
+            #[inline(always)]
+            || {
+                for (share, word) in shares.iter_mut().zip(words) {
+                    let product = dot(own, &outputs[word][query + size..][..size]);
+                    *share = scale * product + self.edge_distances[edge][distance(head, word)];
+                }
+            },
+        );
+        softmax(shares);
+    }
 }

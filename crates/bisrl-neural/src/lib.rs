@@ -1,5 +1,8 @@
-//! The accurate mode: a pretrained multilingual encoder, with heads that find words and
-//! predicates and score role spans. It needs no tags and no tree.
+//! Neural networks that find a sentence's words, tags, tree and predicates, and score its role
+//! spans. One set of heads sits on either of two encoders:
+//!
+//! - a small [`Network`] of BiLSTM layers for one language, which is bisrl's default;
+//! - the [`Encoder`], a pretrained multilingual transformer, which needs the feature `transformer`.
 //!
 //! This crate only scores. It knows nothing of decoding, of the other labellers or of treebank
 //! formats. A sentence's scores depend on that sentence alone.
@@ -25,19 +28,22 @@ mod arguments;
 mod encoder;
 mod error;
 mod heads;
+#[cfg(feature = "transformer")]
 mod hub;
 mod layers;
-mod linear;
-mod matrix;
-mod pieces;
+mod network;
+mod small;
+mod syntax;
 #[cfg(test)]
+#[cfg(feature = "transformer")]
 mod tests;
+mod text;
+#[cfg(feature = "transformer")]
 mod transformer;
 mod weights;
-mod windows;
 
-pub use analysis::{Analysis, Reading};
+pub use analysis::Analysis;
 pub use arguments::Arguments;
 pub use encoder::{Encoder, Options};
 pub use error::Error;
-pub use linear::Precision;
+pub use network::{Network, Precision};

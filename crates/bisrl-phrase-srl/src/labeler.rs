@@ -1,14 +1,17 @@
-//! The default labeller, and the views that it takes of a sentence and of a predicate.
+//! The phrase labeller: identification and classification of the spans around a predicate.
+
+use std::borrow::Cow;
+use std::sync::Arc;
 
 use bisrl_core::{Candidate, Role, Rolesets, Sentence, Span};
 use bisrl_maxent::{Batch, Binary, Multiclass, hash};
 use serde::{Deserialize, Serialize};
 
+use crate::examples::Origin;
 use crate::features::Predicate;
-use crate::lessons::Origin;
 use crate::senses::Senses;
-use crate::tagger::{Opinion, Proposal, Scratch, Tagger};
-use crate::tree::{Phrase, Site, Structure, Tree};
+use crate::tagger::{Proposal, Scratch, SpanFeatures, Tagger};
+use crate::tree::{Clause, NodeFeatures, Phrase, Structure, Tree};
 use crate::words::Words;
 use crate::{Error, predicates};
 
@@ -83,13 +86,23 @@ impl PhraseLabeler {
         let words = Words::new(sentence);
         let tree = Tree::new(sentence, &words, self.0.structure)?;
         let parsed = self.0.always_parsed.unwrap_or(origin == Origin::Parsed);
-        Ok(Reading { model: &self.0, sentence, rolesets, words, tree, parsed })
+        Ok(Reading(Arc::new(SentenceFeatures {
+            model: &self.0,
+            sentence,
+            rolesets,
+            words,
+            tree,
+            parsed,
+        })))
     }
 }
 
 /// A sentence as a [`PhraseLabeler`] sees it.
 #[derive(Debug)]
-pub struct Reading<'a> {
+pub struct Reading<'a>(Arc<SentenceFeatures<'a>>);
+
+#[derive(Debug)]
+struct SentenceFeatures<'a> {
     model: &'a Parts,
     sentence: &'a Sentence,
     rolesets: &'a Rolesets,
@@ -98,50 +111,52 @@ pub struct Reading<'a> {
     parsed: bool,
 }
 
-impl Reading<'_> {
+impl<'a> Reading<'a> {
     /// Each word's log odds of being a predicate: a verb or copula with a frame.
     pub fn predicate_scores(&self) -> Vec<f32> {
-        let (Self { words, tree, parsed, .. }, mut batch) = (self, Batch::new());
+        let (SentenceFeatures { model, words, tree, parsed, .. }, mut batch) =
+            (&*self.0, Batch::new());
         let possible = (0..words.len()).filter(|&word| !words.at(word).is_punctuation);
         for word in possible.clone() {
             batch.push_with(|out| predicates::describe(words, tree, word, *parsed, out));
         }
         let mut scores = vec![f32::NEG_INFINITY; words.len()];
-        let odds = self.model.predicates.weights().score_batch(&mut batch);
+        let odds = model.predicates.weights().score_batch(&mut batch);
         possible.zip(odds).for_each(|(word, odds)| scores[word] = odds);
         scores
     }
 
     /// The roleset of a word taken as a predicate; empty for a word outside the sentence.
     pub fn roleset(&self, predicate: usize) -> String {
-        if predicate >= self.words.len() {
+        let SentenceFeatures { model, sentence, rolesets, words, tree, .. } = &*self.0;
+        if predicate >= words.len() {
             return String::new();
         }
-        self.model.senses.choose(self.rolesets, self.sentence, &self.words, &self.tree, predicate)
+        model.senses.choose(rolesets, sentence, words, tree, predicate)
     }
 
     /// Chooses the rolesets of these predicates, and tags their arguments. A word outside the
     /// sentence is skipped.
-    pub fn scorers(&self, predicates: &[usize]) -> Vec<Scorer<'_>> {
+    pub fn scorers(&self, predicates: &[usize]) -> Vec<Scorer<'a>> {
         self.prepare(predicates, false)
     }
 
     /// Like [`scorers`](Self::scorers), but quicker and less accurate: nothing is tagged, and the
     /// candidates are only the likeliest phrases of the tree.
-    pub fn quick_scorers(&self, predicates: &[usize]) -> Vec<Scorer<'_>> {
+    pub fn quick_scorers(&self, predicates: &[usize]) -> Vec<Scorer<'a>> {
         self.prepare(predicates, true)
     }
 
-    fn prepare(&self, predicates: &[usize], quick: bool) -> Vec<Scorer<'_>> {
-        let Self { model, sentence, rolesets, words, tree, parsed } = self;
+    fn prepare(&self, predicates: &[usize], quick: bool) -> Vec<Scorer<'a>> {
+        let SentenceFeatures { model, sentence, rolesets, words, tree, parsed } = &*self.0;
         let mut scratch = Scratch::default();
         let scorer = |&at: &usize| {
             let roleset = self.roleset(at);
-            let predicate =
+            let Predicate { clause, roles, .. } =
                 describe_predicate(sentence, words, tree, rolesets, (at, &roleset), *parsed);
             let proposals =
                 if quick { Vec::new() } else { model.tagger.propose(words, at, &mut scratch) };
-            Scorer { model, search: Search { tree, predicate, proposals }, roleset, quick }
+            Scorer { sentence: self.0.clone(), clause, roleset, roles, proposals, quick }
         };
         predicates.iter().filter(|&&at| at < words.len()).map(scorer).collect()
     }
@@ -164,24 +179,24 @@ pub(crate) fn describe_predicate<'a>(
 pub(crate) struct Search<'a> {
     pub(crate) tree: &'a Tree<'a>,
     pub(crate) predicate: Predicate<'a>,
-    pub(crate) proposals: Vec<Proposal>,
+    pub(crate) proposals: Cow<'a, [Proposal]>,
 }
 
 impl Search<'_> {
-    pub(crate) fn sites(&self) -> Vec<Site> {
+    pub(crate) fn nodes(&self) -> Vec<NodeFeatures> {
         self.tree.prune(self.predicate.words, self.predicate.clause.predicate, true)
     }
 
-    /// The phrases of the sites whose log odds of heading an argument are above `floor`.
-    fn headed(&self, sites: &[Site], heads: &Binary, floor: f32) -> Vec<Phrase> {
+    /// The phrases of the nodes whose log odds of heading an argument are above `floor`.
+    fn headed(&self, nodes: &[NodeFeatures], heads: &Binary, floor: f32) -> Vec<Phrase> {
         let mut batch = Batch::new();
-        for site in sites {
-            batch.push_with(|out| self.predicate.head_features(site, out));
+        for node in nodes {
+            batch.push_with(|out| self.predicate.head_features(node, out));
         }
         let mut phrases: Vec<Phrase> = Vec::with_capacity(32);
-        for (site, odds) in sites.iter().zip(heads.weights().score_batch(&mut batch)) {
-            if odds > floor && phrases.iter().all(|phrase| phrase.span != site.span) {
-                phrases.push((*site).into());
+        for (node, odds) in nodes.iter().zip(heads.weights().score_batch(&mut batch)) {
+            if odds > floor && phrases.iter().all(|phrase| phrase.span != node.span) {
+                phrases.push((*node).into());
             }
         }
         phrases
@@ -189,18 +204,18 @@ impl Search<'_> {
 
     /// The phrases of the likely heads, with their variants, and the tagger's spans.
     pub(crate) fn phrases(&self, heads: &Binary) -> Vec<Phrase> {
-        let (words, at, sites) =
-            (self.predicate.words, self.predicate.clause.predicate, self.sites());
+        let (words, at, nodes) =
+            (self.predicate.words, self.predicate.clause.predicate, self.nodes());
         let (mut phrases, mut others) =
-            (self.headed(&sites, heads, HEAD_FLOOR), Vec::with_capacity(48));
-        phrases.iter().for_each(|phrase| self.tree.variants(&phrase.site, at, &mut others));
+            (self.headed(&nodes, heads, HEAD_FLOOR), Vec::with_capacity(48));
+        phrases.iter().for_each(|phrase| self.tree.variants(&phrase.node, at, &mut others));
         let likely =
             self.proposals.iter().filter(|proposal| proposal.probability >= PROPOSAL_FLOOR);
         others.extend(likely.map(|proposal| proposal.span));
         others.sort_unstable();
         others.dedup();
         others.retain(|&span| phrases.iter().all(|phrase| phrase.span != span));
-        phrases.extend(others.into_iter().map(|span| self.tree.phrase(words, at, span, &sites)));
+        phrases.extend(others.into_iter().map(|span| self.tree.phrase(words, at, span, &nodes)));
         phrases
     }
 }
@@ -208,16 +223,32 @@ impl Search<'_> {
 /// Scores spans as the arguments of one predicate.
 #[derive(Debug)]
 pub struct Scorer<'a> {
-    model: &'a Parts,
-    search: Search<'a>,
+    sentence: Arc<SentenceFeatures<'a>>,
+    clause: Clause,
     roleset: String,
+    /// The hash of the roleset's numbered roles.
+    roles: u64,
+    proposals: Vec<Proposal>,
     quick: bool,
 }
 
 impl Scorer<'_> {
     /// The predicate's word.
     pub fn predicate(&self) -> usize {
-        self.search.predicate.clause.predicate
+        self.clause.predicate
+    }
+
+    fn search(&self) -> Search<'_> {
+        let (SentenceFeatures { words, tree, parsed, .. }, Self { clause, roles, .. }) =
+            (&*self.sentence, self);
+        let predicate = Predicate {
+            words,
+            clause: *clause,
+            roleset: hash(&self.roleset),
+            roles: *roles,
+            parsed: *parsed,
+        };
+        Search { tree, predicate, proposals: Cow::Borrowed(&self.proposals) }
     }
 
     /// The roleset chosen for the predicate.
@@ -227,11 +258,11 @@ impl Scorer<'_> {
 
     /// The spans that identification lets through, sorted, each with its likely roles.
     pub fn candidates(&self) -> Vec<Candidate> {
-        let (search, heads) = (&self.search, &self.model.heads);
+        let (search, heads) = (self.search(), &self.sentence.model.heads);
         let mut found = if self.quick {
-            self.judge(&search.headed(&search.sites(), heads, QUICK_FLOOR), QUICK_FLOOR)
+            self.score_spans(&search.headed(&search.nodes(), heads, QUICK_FLOOR), QUICK_FLOOR)
         } else {
-            self.judge(&search.phrases(heads), SPAN_FLOOR)
+            self.score_spans(&search.phrases(heads), SPAN_FLOOR)
         };
         if found.len() > MAX_CANDIDATES {
             found.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -244,46 +275,47 @@ impl Scorer<'_> {
     /// Scores any span, such as one that projection or another labeller suggests. It gives
     /// `None` if the span is empty, outside the sentence, or holds the predicate.
     pub fn score(&self, span: Span) -> Option<Candidate> {
-        let (words, at) = (self.search.predicate.words, self.predicate());
+        let (words, at) = (&self.sentence.words, self.predicate());
         if span.is_empty() || span.end > words.len() || span.contains(at) {
             return None;
         }
-        let phrase = self.search.tree.phrase(words, at, span, &[]);
-        Some(self.judge(&[phrase], f32::NEG_INFINITY).pop()?.1)
+        let phrase = self.sentence.tree.phrase(words, at, span, &[]);
+        Some(self.score_spans(&[phrase], f32::NEG_INFINITY).pop()?.1)
     }
 
     /// The phrases whose log odds of being an argument are above `floor`, with those odds.
-    fn judge(&self, phrases: &[Phrase], floor: f32) -> Vec<(f32, Candidate)> {
-        let (Self { model, search, .. }, mut batch) = (self, Batch::new());
-        // Phrases often share a head, and with it the features of their site.
-        let (mut sites, mut parts) = (Vec::with_capacity(16), Vec::with_capacity(phrases.len()));
+    fn score_spans(&self, phrases: &[Phrase], floor: f32) -> Vec<(f32, Candidate)> {
+        let (model, search, mut batch) = (self.sentence.model, self.search(), Batch::new());
+        // Phrases often share a head, and with it the features of their node.
+        let (mut nodes, mut parts) = (Vec::with_capacity(16), Vec::with_capacity(phrases.len()));
         for phrase in phrases {
-            let site = &phrase.site;
-            let opinion = if self.quick {
-                Opinion::UNDECIDED
+            let node = &phrase.node;
+            let tagged = if self.quick {
+                SpanFeatures::UNDECIDED
             } else {
-                Opinion::of(phrase.span, &search.proposals)
+                SpanFeatures::of(phrase.span, &search.proposals)
             };
-            let known =
-                sites.iter().position(|known: &&Site| known.head == site.head && **known == *site);
-            sites.extend(known.is_none().then_some(site));
-            parts.push((known.unwrap_or(sites.len() - 1), opinion));
-            batch.push_with(|out| search.predicate.span_features(phrase, opinion, out));
+            let known = nodes
+                .iter()
+                .position(|known: &&NodeFeatures| known.head == node.head && **known == *node);
+            nodes.extend(known.is_none().then_some(node));
+            parts.push((known.unwrap_or(nodes.len() - 1), tagged));
+            batch.push_with(|out| search.predicate.span_features(phrase, tagged, out));
         }
-        for site in sites {
-            batch.push_with(|out| search.predicate.head_features(site, out));
+        for node in nodes {
+            batch.push_with(|out| search.predicate.head_features(node, out));
         }
         let odds = model.spans.weights().score_batch(&mut batch);
         let odds = parts
             .iter()
             .zip(&odds)
-            .map(|(&(site, opinion), own)| (own + odds[phrases.len() + site], opinion));
+            .map(|(&(node, tagged), own)| (own + odds[phrases.len() + node], tagged));
         let kept = phrases.iter().zip(odds).filter(|&(_, (odds, _))| odds > floor);
-        for (phrase, (_, opinion)) in kept.clone() {
+        for (phrase, (_, tagged)) in kept.clone() {
             batch.push_with(|out| {
-                search.predicate.head_features(&phrase.site, out);
-                search.predicate.span_features(phrase, opinion, out);
-                search.predicate.role_features(phrase, opinion, out);
+                search.predicate.head_features(&phrase.node, out);
+                search.predicate.span_features(phrase, tagged, out);
+                search.predicate.role_features(phrase, tagged, out);
             });
         }
         let scores = model.classifier.weights().score_batch(&mut batch);
@@ -292,12 +324,14 @@ impl Scorer<'_> {
             .collect()
     }
 
-    /// `odds` is the verdict of identification, and `scores` that of classification.
+    /// `odds` come from identification, and `scores` from classification.
     fn candidate(&self, phrase: &Phrase, odds: f32, scores: &[f32]) -> Candidate {
         let (none, scores) = (scores[0], &scores[1..]);
         let best = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-        let near =
-            scores.iter().zip(&self.model.roles).filter(|&(&score, _)| score >= best - ROLE_BEAM);
+        let near = scores
+            .iter()
+            .zip(&self.sentence.model.roles)
+            .filter(|&(&score, _)| score >= best - ROLE_BEAM);
         let mut roles: Vec<_> = near.map(|(&score, role)| (role.clone(), score)).collect();
         // Both classifiers give the odds of any role against none: take their mean.
         let any = best + roles.iter().map(|(_, score)| (score - best).exp()).sum::<f32>().ln();
@@ -305,6 +339,6 @@ impl Scorer<'_> {
         roles.sort_by(|a, b| b.1.total_cmp(&a.1));
         roles.truncate(MAX_ROLES);
         roles.iter_mut().for_each(|(_, score)| *score += shift);
-        Candidate::new(phrase.span, phrase.site.head, roles)
+        Candidate::new(phrase.span, phrase.node.head, roles)
     }
 }

@@ -23,10 +23,10 @@
 //! ```
 
 mod error;
+mod examples;
 mod features;
 mod labeler;
-mod learner;
-mod lessons;
+mod optimisers;
 mod predicates;
 mod senses;
 mod tagger;
@@ -36,7 +36,8 @@ mod words;
 mod yang;
 
 pub use error::Error;
+pub use examples::{Example, Origin};
 pub use labeler::{PhraseLabeler, Reading, Scorer};
-pub use lessons::{Example, Origin};
+pub use senses::SenseRanker;
 pub use tree::Structure;
 pub use yang::{YangLabeler, YangReading};

@@ -26,7 +26,7 @@ pub(crate) fn describe(
         [left.shape, word.upos, right.shape], [far_left.upos, left.upos, word.upos],
         [word.upos, right.upos, far_right.upos], [word.upos, left.cluster], [word.upos, right.cluster],
         [word.upos, function, clause.subcat], [word.lemma, clause.has_subject, clause.has_object],
-        [word.upos, function, governor.upos, clause.governor < at], [word.upos, clause.opener],
+        [word.upos, function, governor.upos, clause.governor < at], [word.upos, clause.complementizer],
         [word.tag, function, clause.passive], [word.class, left.shape], [word.class, right.shape],
         [word.lemma, clause.governor.wrapping_add(1) == at, governor.upos],
     ]);

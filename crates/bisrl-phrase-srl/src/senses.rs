@@ -2,19 +2,52 @@
 
 use std::collections::BTreeMap;
 
-use bisrl_core::{Rolesets, Sentence, Token};
+use bisrl_core::{Rolesets, Sentence};
 use bisrl_maxent::{Batch, Binary, Examples, Feature, combine, features, hash};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::learner::Learner;
-use crate::lessons::Lesson;
-use crate::tree::Tree;
+use crate::examples::{Example, Instance};
+use crate::optimisers::Hyperparameters;
+use crate::tree::{Structure, Tree};
 use crate::words::Words;
 
-/// The fewest letters of a stem, and the most of an ending.
-const MIN_STEM: usize = 3;
-const MAX_ENDING: usize = 4;
+/// Chooses rolesets for predicates that another labeller has found, on a dependency tree.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SenseRanker {
+    senses: Senses,
+    rolesets: Rolesets,
+}
+
+impl SenseRanker {
+    /// Learns from the frames of the examples that have a dependency tree, whatever their
+    /// predicates' tags. It is `None` if they all have the unknown sense `XX`.
+    ///
+    /// # Errors
+    /// If no such example has an argument, or one does not fit its words.
+    pub fn train(examples: &[Example], rolesets: Rolesets) -> Result<Option<Self>, Error> {
+        let senses = Senses::train(&Instance::all(examples, Structure::Dependencies)?, &rolesets)?;
+        Ok((senses.ranker.is_some() || senses.usual != "XX").then_some(Self { senses, rolesets }))
+    }
+
+    /// The roleset of each of these words. A lemma that has none gets the sense `XX`, and a word
+    /// outside the sentence an empty roleset.
+    ///
+    /// # Errors
+    /// If the sentence has no dependency tree, or does not fit it.
+    pub fn choose(&self, sentence: &Sentence, predicates: &[usize]) -> Result<Vec<String>, Error> {
+        let words = Words::new(sentence);
+        let tree = Tree::new(sentence, &words, Structure::Dependencies)?;
+        let choose = |&at: &usize| match sentence.tokens.get(at) {
+            None => String::new(),
+            Some(token) if self.senses.entry(&self.rolesets, sentence, at).rolesets.is_empty() => {
+                [token.lemma_or_norm(), ".XX"].concat()
+            }
+            Some(_) => self.senses.choose(&self.rolesets, sentence, &words, &tree, at),
+        };
+        Ok(predicates.iter().map(choose).collect())
+    }
+}
 
 /// Ranks the rolesets that the frame files or the corpus give a lemma.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -28,10 +61,10 @@ pub(crate) struct Senses {
 }
 
 impl Senses {
-    pub(crate) fn train(lessons: &[Lesson], rolesets: &Rolesets) -> Result<Self, Error> {
+    pub(crate) fn train(instances: &[Instance], rolesets: &Rolesets) -> Result<Self, Error> {
         let mut seen: BTreeMap<String, Vec<String>> = BTreeMap::new();
         let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
-        for sentence in lessons.iter().map(|lesson| lesson.sentence) {
+        for sentence in instances.iter().map(|instance| instance.sentence) {
             for frame in &sentence.frames {
                 *uses.entry(frame.sense()).or_default() += 1;
                 let lemma = sentence.tokens[frame.predicate].lemma_or_norm();
@@ -44,19 +77,21 @@ impl Senses {
         let usual = uses.iter().max_by_key(|&(_, count)| count).map_or("XX", |(sense, _)| sense);
         let mut senses = Self { seen, usual: usual.to_owned(), ranker: None };
         let mut examples = Examples::new(2);
-        for lesson in lessons.iter().filter(|lesson| lesson.treebank.is_some()) {
-            for frame in &lesson.sentence.frames {
-                let (Lesson { words, tree, .. }, at) = (lesson, frame.predicate);
-                let entry = senses.entry(rolesets, &lesson.sentence.tokens[at]);
+        for instance in instances.iter().filter(|instance| instance.treebank.is_some()) {
+            for frame in &instance.sentence.frames {
+                let (Instance { words, tree, .. }, at) = (instance, frame.predicate);
+                let entry = senses.entry(rolesets, instance.sentence, at);
                 let (names, batch) = entry.choices(words, tree, at);
                 for (name, features) in names.into_iter().zip(batch.items()) {
-                    examples.push(features, usize::from(name == frame.roleset), lesson.weight);
+                    examples.push(features, usize::from(name == frame.roleset), instance.weight);
                 }
             }
         }
         if uses.len() > 1 && !examples.is_empty() {
-            senses.ranker =
-                Some(Binary::train(&examples, &Learner::SENSES.options_for(examples.len()))?);
+            senses.ranker = Some(Binary::train(
+                &examples,
+                &Hyperparameters::SENSES.options_for(examples.len()),
+            )?);
         }
         Ok(senses)
     }
@@ -74,10 +109,10 @@ impl Senses {
             return self.default_roleset(if self.usual == "XX" {
                 token.lemma_or_norm()
             } else {
-                self.entry(rolesets, token).lemma
+                self.entry(rolesets, sentence, at).lemma
             });
         };
-        let entry = self.entry(rolesets, token);
+        let entry = self.entry(rolesets, sentence, at);
         let mut best = (f32::NEG_INFINITY, entry.rolesets.first().map(|&(name, _)| name));
         let (names, mut batch) = entry.choices(words, tree, at);
         for (name, score) in names.into_iter().zip(ranker.weights().score_batch(&mut batch)) {
@@ -88,9 +123,10 @@ impl Senses {
         best.1.map_or_else(|| self.default_roleset(entry.lemma), str::to_owned)
     }
 
-    /// A predicate's lemma. A wrong tag gives a wrong lemma, so where that has no roleset, a known
-    /// one that differs from the word only in case and in its last letters takes its place.
-    fn entry<'a>(&'a self, rolesets: &'a Rolesets, token: &'a Token) -> Entry<'a> {
+    /// A predicate's lemma. A wrong tag gives a wrong lemma, so where that has no roleset, the word
+    /// is tried as a regular verb.
+    fn entry<'a>(&'a self, rolesets: &'a Rolesets, sentence: &'a Sentence, at: usize) -> Entry<'a> {
+        let (token, profile) = (&sentence.tokens[at], sentence.profile());
         let entry_of = |lemma| {
             let seen = self.seen.get(lemma).map_or(&[][..], Vec::as_slice);
             let added = seen.iter().map(|name| (name.as_str(), ""));
@@ -100,14 +136,10 @@ impl Senses {
         if self.usual == "XX" || !entry.rolesets.is_empty() {
             return entry;
         }
-        let form = token.norm.to_lowercase();
-        let ends = form.char_indices().map(|(at, _)| at).chain([form.len()]).skip(MIN_STEM);
-        let mut stems =
-            ends.collect::<Vec<_>>().into_iter().rev().take(MAX_ENDING + 1).map(|end| &form[..end]);
-        let known = |stem: &str| {
-            rolesets.lemmas_with(stem).take(8).find(|known| known.len() <= stem.len() + 1)
-        };
-        stems.find_map(known).map_or(entry, entry_of)
+        let lemmas = profile.regular_lemmas(&token.norm);
+        let known =
+            |lemma: &String| rolesets.lemmas_with(lemma).next().filter(|known| known == lemma);
+        lemmas.iter().find_map(known).map_or(entry, entry_of)
     }
 
     fn default_roleset(&self, lemma: &str) -> String {

@@ -6,8 +6,8 @@ use bisrl_maxent::{Batch, Feature, combine, features};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::learner::Learner;
-use crate::lessons::Lesson;
+use crate::examples::Instance;
+use crate::optimisers::Hyperparameters;
 use crate::words::{Words, between, bucket};
 
 /// Outside, the predicate, then begin and inside for each group of roles.
@@ -45,7 +45,7 @@ pub(crate) struct Proposal {
 
 /// What the tagger says of a span, each probability on a coarse scale.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Opinion {
+pub(crate) struct SpanFeatures {
     pub(crate) span: u64,
     /// That some argument starts where this span does.
     pub(crate) start: u64,
@@ -56,7 +56,7 @@ pub(crate) struct Opinion {
     pub(crate) group: u64,
 }
 
-impl Opinion {
+impl SpanFeatures {
     /// Stands in where the tagger has not run: middling probabilities, and a rival and a group
     /// that no weight knows.
     pub(crate) const UNDECIDED: Self =
@@ -93,24 +93,27 @@ pub(crate) struct Scratch {
 pub(crate) struct Tagger(Crf);
 
 impl Tagger {
-    pub(crate) fn train<'a>(lessons: impl Iterator<Item = &'a Lesson<'a>>) -> Result<Self, Error> {
+    pub(crate) fn train<'a>(
+        instances: impl Iterator<Item = &'a Instance<'a>>,
+    ) -> Result<Self, Error> {
         let mut corpus = Corpus::new(LABELS);
         let (mut sequence, mut features) = (Sequence::new(), Vec::new());
-        for lesson in lessons {
-            for frame in lesson.sentence.frames.iter().filter(|frame| !frame.arguments.is_empty()) {
-                let window = window(&lesson.words, frame.predicate);
-                let verb = Verb::new(&lesson.words, frame.predicate);
+        for instance in instances {
+            for frame in instance.sentence.frames.iter().filter(|frame| !frame.arguments.is_empty())
+            {
+                let window = window(&instance.words, frame.predicate);
+                let verb = Verb::new(&instance.words, frame.predicate);
                 sequence.clear();
                 for at in window.range() {
                     features.clear();
-                    local_features(&lesson.words, at, at < frame.predicate, &mut features);
-                    verb.features(&lesson.words, at, &mut features);
+                    local_features(&instance.words, at, at < frame.predicate, &mut features);
+                    verb.features(&instance.words, at, &mut features);
                     sequence.push(&features);
                 }
-                corpus.push(&sequence, &labels(frame, window), lesson.weight)?;
+                corpus.push(&sequence, &labels(frame, window), instance.weight)?;
             }
         }
-        Ok(Self(Crf::train(&corpus, &Learner::TAGGER.options_for(corpus.len()))?))
+        Ok(Self(Crf::train(&corpus, &Hyperparameters::TAGGER.options_for(corpus.len()))?))
     }
 
     pub(crate) fn is_valid(&self) -> bool {
@@ -207,9 +210,15 @@ struct Verb {
 impl Verb {
     fn new(words: &Words, at: usize) -> Self {
         let function_word = |by| Some(words.near(at, by)).filter(|word| word.shape == word.form);
-        let opener = [-1, -2].into_iter().find_map(function_word).map_or(0, |word| word.lemma);
+        let complementizer =
+            [-1, -2].into_iter().find_map(function_word).map_or(0, |word| word.lemma);
         let closer = (1..6).find_map(function_word).map_or(0, |word| word.form);
-        Self { at, lemma: words.at(at).lemma, form: combine(words.at(at).tag, opener), closer }
+        Self {
+            at,
+            lemma: words.at(at).lemma,
+            form: combine(words.at(at).tag, complementizer),
+            closer,
+        }
     }
 
     fn features(&self, words: &Words, at: usize, out: &mut Vec<Feature>) {

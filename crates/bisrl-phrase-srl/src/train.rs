@@ -1,14 +1,14 @@
-//! Training of the default labeller, stage by stage.
+//! Training of the phrase labeller, stage by stage.
 
 use bisrl_core::{Frame, Role, Rolesets};
 use bisrl_maxent::{Binary, Feature, Multiclass};
 use rayon::prelude::*;
 
+use crate::examples::{Example, FOLDS, Instance, role_at, role_inventory};
 use crate::labeler::{Parts, PhraseLabeler, Search, describe_predicate};
-use crate::learner::{Learner, gather};
-use crate::lessons::{Example, FOLDS, Lesson, role_at, role_inventory};
+use crate::optimisers::{Hyperparameters, gather};
 use crate::senses::Senses;
-use crate::tagger::{Opinion, Scratch, Tagger};
+use crate::tagger::{Scratch, SpanFeatures, Tagger};
 use crate::tree::{Phrase, Structure};
 use crate::{Error, predicates};
 
@@ -33,20 +33,21 @@ impl PhraseLabeler {
         structure: Structure,
         rolesets: &Rolesets,
     ) -> Result<Self, Error> {
-        let lessons = Lesson::all(examples, structure)?;
-        let first = lessons.first().is_some_and(|lesson| lesson.parsed);
-        let always_parsed = lessons.iter().all(|lesson| lesson.parsed == first).then_some(first);
+        let instances = Instance::all(examples, structure)?;
+        let first = instances.first().is_some_and(|instance| instance.parsed);
+        let always_parsed =
+            instances.iter().all(|instance| instance.parsed == first).then_some(first);
         let ((tagger, cases), (predicates, senses)) = {
             let (spans, (predicates, senses)) = rayon::join(
-                || train_taggers(&lessons, rolesets),
-                || (train_predicates(&lessons), Senses::train(&lessons, rolesets)),
+                || train_taggers(&instances, rolesets),
+                || (train_predicates(&instances), Senses::train(&instances, rolesets)),
             );
             (spans?, (predicates?, senses?))
         };
         tracing::debug!(frames = cases.len(), "trained predicates, senses and the span tagger");
         let heads = train_heads(&cases)?;
         let spans = train_spans(&cases, &heads)?;
-        let roles = role_inventory(&lessons);
+        let roles = role_inventory(&instances);
         let classifier = train_roles(&cases, &heads, &spans, &roles)?;
         Ok(Self(Parts {
             structure,
@@ -62,46 +63,60 @@ impl PhraseLabeler {
     }
 }
 
-fn train_predicates(lessons: &[Lesson]) -> Result<Binary, Error> {
-    let examples = gather(2, lessons, |lesson, examples, features| {
-        let Lesson { words, tree, treebank: Some(treebank), .. } = lesson else { return };
+fn train_predicates(instances: &[Instance]) -> Result<Binary, Error> {
+    let examples = gather(2, instances, |instance, examples, features| {
+        let Instance { words, tree, treebank: Some(treebank), .. } = instance else { return };
         for word in (0..words.len()).filter(|&word| !words.at(word).is_punctuation) {
             let framed = treebank.frames.iter().any(|frame| frame.predicate == word);
+            if treebank.partial && !framed && treebank.is_verbal(word) {
+                continue;
+            }
             features.clear();
-            predicates::describe(words, tree, word, lesson.parsed, features);
-            examples.push(features, usize::from(framed && treebank.is_verbal(word)), lesson.weight);
+            predicates::describe(words, tree, word, instance.parsed, features);
+            examples.push(
+                features,
+                usize::from(framed && treebank.is_verbal(word)),
+                instance.weight,
+            );
         }
     });
-    Ok(Binary::train(&examples, &Learner::PREDICATES.options_for(examples.len()))?)
+    Ok(Binary::train(&examples, &Hyperparameters::PREDICATES.options_for(examples.len()))?)
 }
 
 /// The tagger, and every frame with the proposals of a tagger that did not see it.
 fn train_taggers<'a>(
-    lessons: &'a [Lesson],
+    instances: &'a [Instance],
     rolesets: &Rolesets,
 ) -> Result<(Tagger, Vec<Case<'a>>), Error> {
     // The tagger reads tags but no tree, so one copy of a sentence is enough: the parsed one.
-    let parsed = lessons.iter().any(|lesson| lesson.parsed && lesson.has_arguments());
+    let parsed = instances.iter().any(|instance| instance.parsed && instance.has_arguments());
     let train = |without: usize| {
-        let useful =
-            || lessons.iter().filter(|lesson| lesson.parsed == parsed && lesson.has_arguments());
-        let alone = useful().all(|lesson| lesson.fold == without);
-        Tagger::train(useful().filter(|lesson| alone || lesson.fold != without))
+        let useful = || {
+            instances
+                .iter()
+                .filter(|instance| instance.parsed == parsed && instance.has_arguments())
+        };
+        let alone = useful().all(|instance| instance.fold == without);
+        Tagger::train(useful().filter(|instance| alone || instance.fold != without))
     };
     let (whole, folds) = rayon::join(
         || train(usize::MAX),
         || (0..FOLDS as usize).into_par_iter().map(train).collect::<Result<Vec<_>, _>>(),
     );
     let folds = folds?;
-    let cases = lessons.par_iter().flat_map_iter(|lesson| {
-        let (Lesson { sentence, words, tree, parsed, weight, .. }, folds) = (lesson, &folds);
+    let cases = instances.par_iter().flat_map_iter(|instance| {
+        let (Instance { sentence, words, tree, parsed, weight, .. }, folds) = (instance, &folds);
         let mut scratch = Scratch::default();
         sentence.frames.iter().map(move |frame| {
             let at = frame.predicate;
             let predicate =
                 describe_predicate(sentence, words, tree, rolesets, (at, &frame.roleset), *parsed);
-            let proposals = folds[lesson.fold].propose(words, at, &mut scratch);
-            Case { search: Search { tree, predicate, proposals }, frame, weight: *weight }
+            let proposals = folds[instance.fold].propose(words, at, &mut scratch);
+            Case {
+                search: Search { tree, predicate, proposals: proposals.into() },
+                frame,
+                weight: *weight,
+            }
         })
     });
     Ok((whole?, cases.collect()))
@@ -109,29 +124,29 @@ fn train_taggers<'a>(
 
 fn train_heads(cases: &[Case]) -> Result<Binary, Error> {
     let examples = gather(2, cases, |Case { search, frame, weight }, examples, features| {
-        let (words, sites) = (search.predicate.words, search.sites());
+        let (words, nodes) = (search.predicate.words, search.nodes());
         let spans = frame.arguments.iter().map(|argument| argument.span);
         let phrases = spans.filter(|span| !span.contains(frame.predicate));
         let gold: Vec<_> = phrases
-            .map(|span| search.tree.phrase(words, frame.predicate, span, &sites).site)
+            .map(|span| search.tree.phrase(words, frame.predicate, span, &nodes).node)
             .collect();
-        for site in &sites {
+        for node in &nodes {
             features.clear();
-            search.predicate.head_features(site, features);
-            let found = gold.iter().any(|gold| (gold.head, gold.span) == (site.head, site.span));
+            search.predicate.head_features(node, features);
+            let found = gold.iter().any(|gold| (gold.head, gold.span) == (node.head, node.span));
             examples.push(features, usize::from(found), *weight);
         }
     });
-    Ok(Binary::train(&examples, &Learner::HEADS.options_for(examples.len()))?)
+    Ok(Binary::train(&examples, &Hyperparameters::HEADS.options_for(examples.len()))?)
 }
 
 /// Replaces `features` with those of identification.
-fn identify(search: &Search, phrase: &Phrase, features: &mut Vec<Feature>) -> Opinion {
-    let opinion = Opinion::of(phrase.span, &search.proposals);
+fn identify(search: &Search, phrase: &Phrase, features: &mut Vec<Feature>) -> SpanFeatures {
+    let tagged = SpanFeatures::of(phrase.span, &search.proposals);
     features.clear();
-    search.predicate.head_features(&phrase.site, features);
-    search.predicate.span_features(phrase, opinion, features);
-    opinion
+    search.predicate.head_features(&phrase.node, features);
+    search.predicate.span_features(phrase, tagged, features);
+    tagged
 }
 
 fn train_spans(cases: &[Case], heads: &Binary) -> Result<Binary, Error> {
@@ -141,7 +156,7 @@ fn train_spans(cases: &[Case], heads: &Binary) -> Result<Binary, Error> {
             examples.push(features, usize::from(role_at(frame, phrase.span).is_some()), *weight);
         }
     });
-    Ok(Binary::train(&examples, &Learner::SPANS.options_for(examples.len()))?)
+    Ok(Binary::train(&examples, &Hyperparameters::SPANS.options_for(examples.len()))?)
 }
 
 fn train_roles(
@@ -153,16 +168,16 @@ fn train_roles(
     let examples =
         gather(roles.len() + 1, cases, |Case { search, frame, weight }, examples, features| {
             for phrase in search.phrases(heads) {
-                let opinion = identify(search, &phrase, features);
+                let tagged = identify(search, &phrase, features);
                 let class = match role_at(frame, phrase.span) {
                     Some(role) => roles.binary_search(role).ok().map(|at| at + 1),
                     None => (spans.log_odds(features) > TRAINING_SPAN_FLOOR).then_some(0),
                 };
                 if let Some(class) = class {
-                    search.predicate.role_features(&phrase, opinion, features);
+                    search.predicate.role_features(&phrase, tagged, features);
                     examples.push(features, class, *weight);
                 }
             }
         });
-    Ok(Multiclass::train(&examples, &Learner::ROLES.options_for(examples.len()))?)
+    Ok(Multiclass::train(&examples, &Hyperparameters::ROLES.options_for(examples.len()))?)
 }

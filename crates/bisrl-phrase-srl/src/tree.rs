@@ -34,14 +34,14 @@ pub(crate) struct Clause {
     /// The predicate's complements in order; in a phrase-structure tree, its parent's rule.
     pub(crate) subcat: u64,
     /// The word that introduces the clause, with its function.
-    pub(crate) opener: u64,
+    pub(crate) complementizer: u64,
     /// The word that the clause depends on, or `usize::MAX`.
     pub(crate) governor: usize,
 }
 
 /// A node of the tree, as seen from a predicate.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct Site {
+pub(crate) struct NodeFeatures {
     /// The node's own phrase.
     pub(crate) span: Span,
     pub(crate) head: usize,
@@ -65,20 +65,20 @@ pub(crate) struct Site {
     /// The categories of the node's children.
     pub(crate) inside: u64,
     /// How many subjects are nearer to the predicate.
-    pub(crate) rivals: usize,
+    pub(crate) intervening_subjects: usize,
 }
 
 /// A span, with the node that best stands for it and how its edges differ from that node's.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Phrase {
     pub(crate) span: Span,
-    pub(crate) site: Site,
+    pub(crate) node: NodeFeatures,
     pub(crate) edges: (u64, u64),
 }
 
-impl From<Site> for Phrase {
-    fn from(site: Site) -> Self {
-        Self { span: site.span, site, edges: (0, 0) }
+impl From<NodeFeatures> for Phrase {
+    fn from(node: NodeFeatures) -> Self {
+        Self { span: node.span, node, edges: (0, 0) }
     }
 }
 
@@ -117,17 +117,26 @@ impl<'a> Tree<'a> {
 
     /// Xue's pruning: the sisters of each node from the predicate up to the root. With `wide`,
     /// their children as well, to survive a wrong attachment.
-    pub(crate) fn prune(&self, words: &Words, predicate: usize, wide: bool) -> Vec<Site> {
+    pub(crate) fn prune(&self, words: &Words, predicate: usize, wide: bool) -> Vec<NodeFeatures> {
         match self {
             Self::Dependencies(tree) => tree.prune(words, predicate, wide),
             Self::Constituents(tree) => tree.prune(words, predicate, wide),
         }
     }
 
-    /// Adds the spans near a node's own that are often the true argument.
-    pub(crate) fn variants(&self, site: &Site, predicate: usize, spans: &mut Vec<Span>) {
+    /// The phrases that survive Xue's pruning, as a phrase-structure tree has or would have them.
+    pub(crate) fn constituents(&self, words: &Words, predicate: usize) -> Vec<Phrase> {
+        let mut nodes = self.prune(words, predicate, false);
         if let Self::Dependencies(tree) = self {
-            tree.variants(site, predicate, spans);
+            tree.regroup(words, predicate, &mut nodes);
+        }
+        nodes.into_iter().map(Phrase::from).collect()
+    }
+
+    /// Adds the spans near a node's own that are often the true argument.
+    pub(crate) fn variants(&self, node: &NodeFeatures, predicate: usize, spans: &mut Vec<Span>) {
+        if let Self::Dependencies(tree) = self {
+            tree.variants(node, predicate, spans);
         }
     }
 
@@ -137,7 +146,7 @@ impl<'a> Tree<'a> {
         words: &Words,
         predicate: usize,
         span: Span,
-        known: &[Site],
+        known: &[NodeFeatures],
     ) -> Phrase {
         match self {
             Self::Dependencies(tree) => tree.phrase(words, predicate, span, known),

@@ -1,12 +1,12 @@
 //! The monolingual labeller of Yang, Zhou and Zong (2015), with just the paper's features.
 
-use bisrl_core::{Candidate, Role, Rolesets, Sentence, Span};
+use bisrl_core::{Candidate, Frame, Role, Rolesets, Sentence, Span};
 use bisrl_maxent::{Binary, Feature, Multiclass, TrainOptions, features, hash, softmax};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::learner::gather;
-use crate::lessons::{Example, Lesson, role_at, role_inventory};
+use crate::examples::{Example, Instance, role_at, role_inventory};
+use crate::optimisers::gather;
 use crate::tree::{Clause, Phrase, Structure, Tree};
 use crate::words::Words;
 
@@ -30,17 +30,18 @@ impl YangLabeler {
         structure: Structure,
         rolesets: &Rolesets,
     ) -> Result<Self, Error> {
-        let lessons = Lesson::all(examples, structure)?;
-        let roles = role_inventory(&lessons);
+        let instances = Instance::all(examples, structure)?;
+        let roles = role_inventory(&instances);
         let stage = |classes, classifying: bool| {
             gather(
                 classes,
-                &lessons,
-                |Lesson { sentence, words, tree, weight, .. }, examples, out| {
+                &instances,
+                |Instance { sentence, words, tree, weight, .. }, examples, out| {
                     for frame in &sentence.frames {
                         let verb = Verb::new(sentence, words, tree, rolesets, frame.predicate);
-                        for phrase in verb.phrases() {
-                            let role = role_at(frame, phrase.span);
+                        let phrases = verb.phrases();
+                        for &phrase in &phrases {
+                            let role = gold_role(sentence, frame, &phrase, &phrases);
                             verb.identification_features(&phrase, out);
                             if !classifying {
                                 examples.push(out, usize::from(role.is_some()), *weight);
@@ -73,8 +74,24 @@ impl YangLabeler {
     ) -> Result<YangReading<'a>, Error> {
         let words = Words::new(sentence);
         let tree = Tree::new(sentence, &words, self.structure)?;
-        Ok(YangReading { model: self, sentence, rolesets, words, tree })
+        Ok(YangReading { model: self, sentence, rolesets, words, tree, bias: 0.0 })
     }
+}
+
+/// The role of the argument that has a phrase's span or, if none of `all` has that, its head. Many
+/// arguments are no word's exact yield, and as negative examples their phrases would mislead.
+fn gold_role<'a>(
+    sentence: &Sentence,
+    frame: &'a Frame,
+    phrase: &Phrase,
+    all: &[Phrase],
+) -> Option<&'a Role> {
+    role_at(frame, phrase.span).or_else(|| {
+        let mut arguments = frame.arguments.iter().filter(|_| sentence.constituents.is_none());
+        let argument =
+            arguments.find(|argument| sentence.head_of(argument.span) == phrase.node.head)?;
+        all.iter().all(|other| other.span != argument.span).then_some(&argument.role)
+    })
 }
 
 /// A sentence as a [`YangLabeler`] sees it.
@@ -85,6 +102,8 @@ pub struct YangReading<'a> {
     rolesets: &'a Rolesets,
     words: Words,
     tree: Tree<'a>,
+    /// Added to the log odds of identification. Above 0, less likely phrases become candidates.
+    pub bias: f32,
 }
 
 impl YangReading<'_> {
@@ -95,7 +114,7 @@ impl YangReading<'_> {
     pub fn candidates(&self, predicate: usize) -> Vec<Candidate> {
         let Some(verb) = self.verb(predicate) else { return Vec::new() };
         let mut found: Vec<_> =
-            verb.phrases().filter_map(|p| self.classify(&verb, &p, 0.0)).collect();
+            verb.phrases().iter().filter_map(|p| self.classify(&verb, p, 0.0)).collect();
         found.sort_by_key(|candidate| candidate.span);
         found.dedup_by_key(|candidate| candidate.span);
         found
@@ -123,7 +142,8 @@ impl YangReading<'_> {
     fn classify(&self, verb: &Verb, phrase: &Phrase, floor: f32) -> Option<Candidate> {
         let mut features = Vec::new();
         verb.identification_features(phrase, &mut features);
-        let odds = Some(self.model.identifier.log_odds(&features)).filter(|&odds| odds > floor)?;
+        let odds = Some(self.model.identifier.log_odds(&features) + self.bias)
+            .filter(|&odds| odds > floor)?;
         verb.add_classification_features(phrase, &mut features);
         let mut probabilities = vec![0.0; self.model.classifier.classes()];
         self.model.classifier.scores(&features, &mut probabilities);
@@ -131,7 +151,7 @@ impl YangReading<'_> {
         let scores = probabilities.iter().map(|p| odds + p.max(f32::MIN_POSITIVE).ln());
         let mut scores: Vec<_> = self.model.roles.iter().cloned().zip(scores).collect();
         scores.sort_by(|a, b| b.1.total_cmp(&a.1));
-        Some(Candidate::new(phrase.span, phrase.site.head, scores))
+        Some(Candidate::new(phrase.span, phrase.node.head, scores))
     }
 }
 
@@ -154,18 +174,20 @@ impl<'a> Verb<'a> {
         Self { words, tree, clause: tree.clause(words, at), class }
     }
 
-    fn phrases(&self) -> impl Iterator<Item = Phrase> {
-        self.tree.prune(self.words, self.clause.predicate, false).into_iter().map(Phrase::from)
+    fn phrases(&self) -> Vec<Phrase> {
+        self.tree.constituents(self.words, self.clause.predicate)
     }
 
     fn identification_features(&self, phrase: &Phrase, out: &mut Vec<Feature>) {
         let (lemma, class) = (self.words.at(self.clause.predicate).lemma, self.class);
-        let (head, phrase_type) = (self.words.at(phrase.site.head), phrase.site.phrase_type);
+        let (head, phrase_type) = (self.words.at(phrase.node.head), phrase.node.phrase_type);
         out.clear();
         out.extend(features![801;
-            [0], [lemma], [phrase.site.path], [head.form], [head.tag], [class],
+            [0], [lemma], [phrase.node.path], [head.form], [head.tag], [class],
             [lemma, head.form], [lemma, phrase_type], [class, head.form], [class, phrase_type],
         ]);
+        // A path through a phrase-structure tree tells a subject from an object; one of relations needs the side.
+        out.extend(features![841; [phrase.node.path, phrase.span.start < self.clause.predicate]]);
     }
 
     fn add_classification_features(&self, phrase: &Phrase, out: &mut Vec<Feature>) {
@@ -173,7 +195,7 @@ impl<'a> Verb<'a> {
         out.extend(features![821;
             [span.start < predicate], [self.clause.subcat],
             [self.words.at(span.start).form], [self.words.at(span.end - 1).form],
-            [phrase.site.phrase_type], [self.tree.noun_frame(predicate, span)],
+            [phrase.node.phrase_type], [self.tree.noun_frame(predicate, span)],
         ]);
     }
 }

@@ -1,12 +1,13 @@
 //! Labels lines of JSON without the GIL.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::OnceLock;
 
 use bisrl::io::{Hint, parse_json, render_json, render_scores};
-use bisrl::{Labeler, Pair, Sentence};
+use bisrl::{Checker, Labeler, Pair, Sentence};
 use pyo3::prelude::*;
 
-use crate::settings::{Accuracy, ModelSource, Settings, open_model};
+use crate::settings::{ModelSource, Settings, load_encoder, open_model};
 use crate::{ModelError, OptionError, written};
 
 type Refusal = Box<dyn std::error::Error>;
@@ -36,7 +37,7 @@ impl Outcome {
 #[pyclass(frozen, module = "bisrl._native")]
 pub(crate) struct Engine {
     labeler: Labeler,
-    accuracy: Accuracy,
+    checker: OnceLock<Result<Checker, String>>,
     langs: Vec<String>,
 }
 
@@ -44,28 +45,49 @@ pub(crate) struct Engine {
 impl Engine {
     #[new]
     fn new(py: Python<'_>, settings: Settings, model: Option<ModelSource>) -> PyResult<Self> {
-        let refused = |error: bisrl::Error| OptionError::new_err(error.to_string());
+        let refused = |error: bisrl::Error| {
+            OptionError::new_err(match error.hint() {
+                Some(Hint::Model) => {
+                    format!("{error}; for other languages, set `accurate` or `model`")
+                }
+                _ => error.to_string(),
+            })
+        };
         py.detach(|| {
             let options = settings.options()?;
-            let labeler = Labeler::with_model(open_model(model)?, options).map_err(refused)?;
+            let labeler = match (open_model(model)?, load_encoder(&settings)?) {
+                (model, Some(encoder)) => Labeler::accurate(model, options, || Ok(encoder)),
+                (model, None) => Labeler::with_model(model, options),
+            };
+            let labeler = labeler.map_err(refused)?;
             // An empty sentence fails only where every sentence of its language would.
             for lang in &settings.langs {
                 let empty = Pair::new("", Sentence::from_text(lang, ""), None);
                 labeler.label_pair(empty).map_err(refused)?;
             }
-            let accuracy = Accuracy::load(&settings)?;
-            let labeler = accuracy.add_to(labeler).map_err(refused)?;
-            Ok(Self { labeler, accuracy, langs: settings.langs })
+            Ok(Self { labeler, checker: OnceLock::new(), langs: settings.langs })
         })
     }
 
     fn label(&self, py: Python<'_>, lines: Vec<(String, String)>) -> Vec<Outcome> {
-        let singly = |(id, line): &(String, String)| {
-            self.run(id.clone(), line, |pair| Ok(self.labeler.label_pair(pair)?), render_json)
-        };
+        py.detach(|| self.run_batch(&lines, |pairs| self.labeler.label_batch(pairs)))
+    }
+
+    fn check(
+        &self,
+        py: Python<'_>,
+        lines: Vec<(String, String)>,
+        threshold: f32,
+    ) -> PyResult<Vec<Outcome>> {
         py.detach(|| {
-            let together = panic::catch_unwind(AssertUnwindSafe(|| self.label_together(&lines)));
-            together.ok().flatten().unwrap_or_else(|| lines.iter().map(singly).collect())
+            let checker = self
+                .checker
+                .get_or_init(|| Checker::new(&self.labeler).map_err(|error| error.to_string()));
+            let checker = checker.clone().and_then(|checker| {
+                checker.with_threshold(threshold).map_err(|error| error.to_string())
+            });
+            let checker = checker.map_err(OptionError::new_err)?;
+            Ok(self.run_batch(&lines, |pairs| checker.check_batch(pairs)))
         })
     }
 
@@ -97,13 +119,26 @@ impl Engine {
         Ok(pair)
     }
 
-    /// Labels the lines as one batch, which is faster, unless one of them cannot be read.
-    fn label_together(&self, lines: &[(String, String)]) -> Option<Vec<Outcome>> {
-        let pairs = lines.iter().map(|(id, line)| self.read(id, line).ok());
-        let pairs: Vec<_> = pairs.collect::<Option<_>>()?;
-        let ids: Vec<_> = pairs.iter().map(|pair| pair.id.clone()).collect();
-        let results = ids.into_iter().zip(self.labeler.label_batch(pairs));
-        Some(results.map(|(id, result)| Outcome::new(id, result, render_json)).collect())
+    /// Works on the lines as one batch, which is faster, unless one of them cannot be read.
+    fn run_batch(
+        &self,
+        lines: &[(String, String)],
+        work: impl Fn(Vec<Pair>) -> Vec<Result<Pair, bisrl::Error>>,
+    ) -> Vec<Outcome> {
+        let together = AssertUnwindSafe(|| {
+            let pairs = lines.iter().map(|(id, line)| self.read(id, line).ok());
+            let pairs: Vec<_> = pairs.collect::<Option<_>>()?;
+            let ids: Vec<_> = pairs.iter().map(|pair| pair.id.clone()).collect();
+            let results = ids.into_iter().zip(work(pairs));
+            Some(results.map(|(id, result)| Outcome::new(id, result, render_json)).collect())
+        });
+        let singly = |(id, line): &(String, String)| {
+            self.run(id.clone(), line, |pair| Ok(work(vec![pair]).remove(0)?), render_json)
+        };
+        panic::catch_unwind(together)
+            .ok()
+            .flatten()
+            .unwrap_or_else(|| lines.iter().map(singly).collect())
     }
 
     fn run(
@@ -132,7 +167,6 @@ impl Engine {
         for (keep, side) in options.keep.iter_mut().zip(pair.sides()) {
             keep.take_if(|_| side.scores.is_some());
         }
-        let labeler = Labeler::with_model(self.labeler.model().clone(), options)?;
-        Ok(self.accuracy.add_to(labeler)?.label_pair(pair)?)
+        Ok(self.labeler.with_options(options)?.label_pair(pair)?)
     }
 }

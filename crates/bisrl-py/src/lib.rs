@@ -30,6 +30,8 @@ fn read(record: &str) -> PyResult<Pair> {
 fn text(record: &str, width: usize) -> PyResult<String> {
     let (mut writer, record) = (Writer::new(OutputFormat::Text, 2), Record::from(read(record)?));
     writer.width = Some(width);
+    writer.findings =
+        record.pair.verdict.as_ref().is_some_and(|verdict| !verdict.findings.is_empty());
     Ok(written(|out| writer.record(&record, out)))
 }
 
@@ -61,6 +63,9 @@ fn page(py: Python<'_>, outcomes: Vec<engine::Outcome>) -> PyResult<String> {
 mod _native {
     #[pymodule_export]
     use super::{engine::Engine, fragment, page, text};
+
+    #[pymodule_export]
+    const DEFAULT_THRESHOLD: f32 = bisrl::check::DEFAULT_THRESHOLD;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

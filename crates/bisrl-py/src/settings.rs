@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
-use bisrl::{Labeler, Model, Options};
+use bisrl::{Encoder, EncoderOptions, Model, Options};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -84,37 +84,12 @@ pub(crate) fn open_model(source: Option<ModelSource>) -> PyResult<Arc<Model>> {
 }
 
 /// The encoder of the accurate mode, if that is on.
-pub(crate) struct Accuracy(#[cfg(feature = "accurate")] Option<Arc<bisrl::Encoder>>);
-
-#[cfg(feature = "accurate")]
-impl Accuracy {
-    pub(crate) fn load(settings: &Settings) -> PyResult<Self> {
-        let mut options = bisrl::EncoderOptions::default();
-        options.heads.clone_from(&settings.heads);
-        let encoder = settings.is_accurate().then(|| match &settings.encoder {
-            Some(folder) => bisrl::Encoder::from_dir(folder, &options),
-            None => bisrl::Encoder::from_hub(&options),
-        });
-        let encoder = encoder.transpose().map_err(|e| ModelError::new_err(e.to_string()))?;
-        Ok(Self(encoder.map(Arc::new)))
-    }
-
-    pub(crate) fn add_to(&self, labeler: Labeler) -> Result<Labeler, bisrl::Error> {
-        match &self.0 {
-            Some(encoder) => labeler.with_encoder(encoder.clone()),
-            None => Ok(labeler),
-        }
-    }
-}
-
-#[cfg(not(feature = "accurate"))]
-impl Accuracy {
-    pub(crate) fn load(settings: &Settings) -> PyResult<Self> {
-        let message = "the accurate mode needs a build with the feature `accurate`";
-        if settings.is_accurate() { Err(OptionError::new_err(message)) } else { Ok(Self()) }
-    }
-
-    pub(crate) fn add_to(&self, labeler: Labeler) -> Result<Labeler, bisrl::Error> {
-        Ok(labeler)
-    }
+pub(crate) fn load_encoder(settings: &Settings) -> PyResult<Option<Arc<Encoder>>> {
+    let mut options = EncoderOptions::default();
+    options.heads.clone_from(&settings.heads);
+    let encoder = settings.is_accurate().then(|| match &settings.encoder {
+        Some(folder) => Encoder::from_dir(folder, &options),
+        None => Encoder::from_hub(&options),
+    });
+    Ok(encoder.transpose().map_err(|e| ModelError::new_err(e.to_string()))?.map(Arc::new))
 }

@@ -66,6 +66,21 @@ def test_the_accurate_mode_gives_the_command_lines_records(cli, fixtures, labele
     assert found != [pair.to_json() for pair in labeler.label_many(pairs)]
 
 
+@pytest.mark.accurate
+def test_the_accurate_mode_labels_and_links_other_languages():
+    with pytest.raises(bisrl.OptionError, match="accurate"):
+        bisrl.Labeler("de,en")
+    for langs, texts, words in [
+        ("de,en", ("Der Bauer verkaufte die Äpfel.", "The farmer sold the apples."), "Äpfel"),
+        ("fr,ru", ("L'enfant a lu le livre.", "Ребёнок прочитал книгу."), "livre"),
+        ("ja,en", ("学生が本を読んだ。", "The student read a book."), "本"),
+    ]:
+        pair = bisrl.Labeler(langs, accurate=True).label(*texts)
+        (link,) = pair.links
+        roles = {a.role: a.text for a in pair.source.frames[link.source].arguments}
+        assert words in roles["A1"] and len(link.arguments) == 2, langs
+
+
 def test_tokens_and_alignments_are_kept(labeler):
     tokens = ["猫", "吃了", "鱼"], ("The cat", "ate", "fish")
     pair = labeler.label(*tokens, alignment=[(0, 0), (2, 2)], id="x")

@@ -16,7 +16,7 @@ impl Scorer for Weights {
 
 /// The settings of one model's training.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Regime {
+pub(crate) struct Hyperparameters {
     pub(crate) rate: f32,
     /// What AdaGrad's sums of squares start from. The larger, the smaller rare features' steps.
     pub(crate) damping: f32,
@@ -29,7 +29,7 @@ pub(crate) struct Regime {
 /// Row 0 is all zeros, and stands for every feature that has no row of its own.
 pub(crate) struct Learner {
     classes: usize,
-    regime: Regime,
+    hyperparameters: Hyperparameters,
     /// Open addressing: the high bits of a feature, then the number of its row.
     slots: Vec<u64>,
     features: Vec<Feature>,
@@ -47,10 +47,10 @@ const ROW_MASK: u64 = (1 << 28) - 1;
 const NEGLIGIBLE: f32 = 0.02;
 
 impl Learner {
-    pub(crate) fn new(classes: usize, regime: Regime) -> Self {
+    pub(crate) fn new(classes: usize, hyperparameters: Hyperparameters) -> Self {
         Self {
             classes,
-            regime,
+            hyperparameters,
             slots: vec![0; 1024],
             features: vec![0],
             weights: vec![0.0; classes],
@@ -69,7 +69,7 @@ impl Learner {
 
     #[inline(always)]
     fn drops(&self, feature: Feature) -> bool {
-        let threshold = (self.regime.dropout * u32::MAX as f32) as u32;
+        let threshold = (self.hyperparameters.dropout * u32::MAX as f32) as u32;
         ((feature >> 16) as u32 ^ self.salt).wrapping_mul(0x9e37_79b1) < threshold
     }
 
@@ -91,7 +91,7 @@ impl Learner {
         }
         let row = self.features.len();
         self.features.push(feature);
-        self.squares.push(self.regime.damping);
+        self.squares.push(self.hyperparameters.damping);
         self.weights.resize((row + 1) * self.classes, 0.0);
         self.timed.resize((row + 1) * self.classes, 0.0);
         let crowded = row * 4 > self.slots.len();
@@ -118,7 +118,7 @@ impl Learner {
             // w += rate · g / √(damping + Σ |g|²)
             let row = self.row_or_insert(feature);
             self.squares[row] += square;
-            let step = self.regime.rate / self.squares[row].sqrt();
+            let step = self.hyperparameters.rate / self.squares[row].sqrt();
             for &(class, amount) in direction {
                 self.weights[row * self.classes + class] += step * amount;
                 self.timed[row * self.classes + class] += step * amount * self.time as f32;
@@ -139,10 +139,10 @@ impl Learner {
     pub(crate) fn finish(mut self) -> Weights {
         let time = (self.time + 1) as f32;
         for (weight, timed) in self.weights.iter_mut().zip(&self.timed) {
-            *weight = (*weight - timed / time) * (1.0 - self.regime.dropout);
+            *weight = (*weight - timed / time) * (1.0 - self.hyperparameters.dropout);
         }
         let rows = self.features.into_iter().zip(self.weights.chunks(self.classes.max(1)));
-        Weights::from_rows(self.classes, rows, self.regime.prune)
+        Weights::from_rows(self.classes, rows, self.hyperparameters.prune)
     }
 
     /// Where each feature's row starts. Finding all before reading any lets cache misses overlap.
@@ -207,8 +207,9 @@ mod tests {
 
     #[test]
     fn a_classifier_learns_more_features_than_its_first_table_holds() {
-        let regime = Regime { rate: 1.0, damping: 1.0, dropout: 0.1, prune: 0.01 };
-        let mut learner = Learner::new(3, regime);
+        let hyperparameters =
+            Hyperparameters { rate: 1.0, damping: 1.0, dropout: 0.1, prune: 0.01 };
+        let mut learner = Learner::new(3, hyperparameters);
         for item in (0..2000_u64).cycle().take(20_000) {
             let (features, mut scores) = (features![0; [item]], [0.0; 3]);
             learner.advance();

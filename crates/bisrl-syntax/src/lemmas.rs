@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bisrl_core::Token;
+use bisrl_core::{Profile, Token};
 use bisrl_maxent::{combine, hash};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -109,8 +109,15 @@ impl Lemmatizer {
         Self { scripts, choices: Table::new(choices) }
     }
 
+    /// Fills in each `lemma` that tagged words lack.
+    pub(crate) fn complete(&self, tokens: &mut [Token], profile: &Profile) {
+        for token in tokens.iter_mut().filter(|token| token.lemma.is_empty()) {
+            token.lemma = profile.irregular_lemma(token).unwrap_or_else(|| self.lemma(token));
+        }
+    }
+
     /// The lemma of a tagged word.
-    pub(crate) fn lemma(&self, token: &Token) -> String {
+    fn lemma(&self, token: &Token) -> String {
         let chosen = contexts(token).into_iter().rev().filter_map(|key| self.choices.get(key));
         let mut lemmas = chosen.filter_map(|at| self.scripts.get(at as usize)?.apply(&token.norm));
         lemmas.next().unwrap_or_else(|| token.norm.clone())

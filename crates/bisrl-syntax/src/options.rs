@@ -29,9 +29,6 @@ pub struct Resources {
     pub word_lists: Vec<Vec<ListedWord>>,
     /// Lines of raw text, from which words are clustered.
     pub unlabelled: Vec<String>,
-    /// Normalised text with the words that another model found in it, its verbs and copulas
-    /// tagged `VERB`. The words teach a segmenter, and the verbs mend the tagger's mistakes.
-    pub model_labelled: Vec<bisrl_core::Sentence>,
     /// The spelling that the models see.
     pub normalizer: Normalizer,
 }

@@ -1,11 +1,11 @@
 //! The trained model, and its stages.
 
-use bisrl_core::{Normalizer, Sentence, Token};
+use bisrl_core::{Normalizer, Sentence};
 use serde::{Deserialize, Serialize};
 
 use crate::parser::Parser;
 use crate::tagging::Tagging;
-use crate::tokenizer::Tokenizer;
+use crate::tokenizer::{Tokenizer, set_tokens};
 use crate::vocabulary::Vocabulary;
 
 /// The tokeniser, tagger, lemmatiser and parser of one language.
@@ -49,18 +49,7 @@ impl Syntax {
     /// Each word is the text at its offsets, and holds no space.
     pub fn tokenize(&self, sentence: &mut Sentence) {
         let Vocabulary { normalizer, lexicon, .. } = &self.vocabulary;
-        let mut starts = Vec::with_capacity(sentence.text.len() + 1);
-        let mut text = Vec::with_capacity(sentence.text.len());
-        for (start, character) in sentence.text.char_indices() {
-            starts.push(start);
-            text.push(normalizer.char(character));
-        }
-        starts.push(sentence.text.len());
-        let words = self.tokenizer.words(&text, lexicon).into_iter();
-        let typed = |word: bisrl_core::Span| &sentence.text[starts[word.start]..starts[word.end]];
-        sentence.tokens = words.map(|word| Token::new(typed(word), word)).collect();
-        (sentence.dependencies, sentence.constituents, sentence.scores) = (None, None, None);
-        sentence.frames.clear();
+        set_tokens(sentence, normalizer, |text| self.tokenizer.words(text, lexicon));
     }
 
     /// Sets each word's `norm`, `cluster` and `class`.

@@ -1,10 +1,9 @@
 //! Tags and lemmas for the words that lack them.
 
-use bisrl_core::Token;
+use bisrl_core::{Token, sentences};
 use serde::{Deserialize, Serialize};
 
 use crate::lemmas::Lemmatizer;
-use crate::sentences::sentences;
 use crate::tagger::Tagger;
 use crate::vocabulary::Vocabulary;
 
@@ -16,13 +15,13 @@ pub(crate) struct Tagging {
 
 impl Tagging {
     /// Tags words afresh, then again if any of `verbs` came out as neither verb nor auxiliary, with
-    /// those held to be verbs. It returns whether there was such a word.
+    /// those held to be verbs.
     pub(crate) fn tag_with_verbs(
         &self,
         tokens: &mut [Token],
         verbs: &[usize],
         vocabulary: &Vocabulary,
-    ) -> bool {
+    ) {
         let tag = |tokens: &mut [Token], held: &[usize]| {
             for (at, token) in tokens.iter_mut().enumerate() {
                 (token.upos, token.xpos, token.lemma) = Default::default();
@@ -38,7 +37,6 @@ impl Tagging {
         if !missed.is_empty() {
             tag(tokens, &missed);
         }
-        !missed.is_empty()
     }
 
     pub(crate) fn tag(&self, tokens: &mut [Token], vocabulary: &Vocabulary) {
@@ -48,8 +46,6 @@ impl Tagging {
                 self.tagger.tag(&mut tokens[range], &vocabulary.tagset, &vocabulary.lexicon);
             }
         }
-        for token in tokens.iter_mut().filter(|token| token.lemma.is_empty()) {
-            token.lemma = self.lemmatizer.lemma(token);
-        }
+        self.lemmatizer.complete(tokens, vocabulary.profile());
     }
 }

@@ -1,7 +1,7 @@
 //! Trains a whole model. The parser learns from tags that were guessed by jackknifing, so that it
 //! knows the tagger's mistakes.
 
-use bisrl_core::{Profile, Sentence, Token};
+use bisrl_core::{Profile, Sentence};
 use bisrl_maxent::combine;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -89,27 +89,12 @@ impl Tagged {
 
         tracing::info!(lang, "training the taggers");
         let folds = Folds::new(&sentences, options.folds);
-        let (mut tagging, taggings) = folds.train(|held_out| {
+        let (tagging, taggings) = folds.train(|held_out| {
             let tokens: Vec<_> = folds.without(held_out, &sentences).map(|s| &*s.tokens).collect();
             let Vocabulary { tagset, lexicon, .. } = &vocabulary;
             let tagger = Tagger::train(&tokens, tagset, lexicon, profile.spaced, options);
             Tagging { tagger, lemmatizer: Lemmatizer::train(tokens.iter().copied().flatten()) }
         });
-        if !resources.model_labelled.is_empty() {
-            let mended = mended(&resources.model_labelled, &tokenizer, &tagging, &vocabulary);
-            let tokens: Vec<_> = sentences
-                .iter()
-                .map(|s| &*s.tokens)
-                .chain(mended.iter().map(Vec::as_slice))
-                .collect();
-            tagging.tagger = Tagger::train(
-                &tokens,
-                &vocabulary.tagset,
-                &vocabulary.lexicon,
-                profile.spaced,
-                options,
-            );
-        }
         sentences.iter_mut().for_each(|sentence| vocabulary.describe(&mut sentence.tokens));
         let gold = (sentences.len() < FEWEST_FOR_GUESSED_TAGS).then(|| sentences.clone());
         sentences.par_iter_mut().zip(&folds.of).for_each(|(sentence, &fold)| {
@@ -133,31 +118,6 @@ impl Tagged {
         let Self { vocabulary, tokenizer, tagging, sentences, .. } = self;
         (Syntax { vocabulary, tokenizer, tagging, parser }, sentences)
     }
-}
-
-/// The model-labelled sentences in which the tagger misses a verb, tagged again with that put
-/// right; and some of the others, lest it learn to see verbs everywhere.
-fn mended(
-    sentences: &[Sentence],
-    tokenizer: &Tokenizer,
-    tagging: &Tagging,
-    vocabulary: &Vocabulary,
-) -> Vec<Vec<Token>> {
-    const OTHERS_EVERY: usize = 6;
-    let mend = |(index, sentence): (usize, &Sentence)| {
-        let text: Vec<char> = sentence.text.chars().collect();
-        let words = tokenizer.words(&text, &vocabulary.lexicon).into_iter();
-        let mut tokens: Vec<_> =
-            words.map(|word| Token::new(String::from_iter(&text[word.range()]), word)).collect();
-        let verbs = sentence.tokens.iter().filter(|token| token.upos == "VERB");
-        let verbs: Vec<_> = verbs
-            .filter_map(|verb| tokens.iter().position(|token| token.offset == verb.offset))
-            .collect();
-        vocabulary.describe(&mut tokens);
-        let changed = tagging.tag_with_verbs(&mut tokens, &verbs, vocabulary);
-        (!tokens.is_empty() && (changed || index % OTHERS_EVERY == 0)).then_some(tokens)
-    };
-    sentences.par_iter().enumerate().filter_map(mend).collect()
 }
 
 /// The treebank in the models' spelling and convention.
@@ -193,7 +153,7 @@ fn learn_words(
 
     tracing::info!("clustering words");
     let keys = |line: &String| -> Vec<u64> {
-        let text: Vec<_> = line.chars().map(|c| resources.normalizer.char(c)).collect();
+        let (text, _) = resources.normalizer.characters(line);
         let words = tokenizer.words(&text, &lexicon).into_iter();
         words.map(|word| text[word.range()].iter().copied().fold(0, extend_key)).collect()
     };

@@ -21,9 +21,9 @@ impl Vocabulary {
     }
 
     pub(crate) fn describe(&self, tokens: &mut [Token]) {
+        self.normalizer.normalize(tokens);
+        self.profile().restore_clitics(tokens);
         for token in tokens {
-            token.norm.clear();
-            token.norm.extend(token.form.chars().map(|character| self.normalizer.char(character)));
             let entry = self.lexicon.get(word_key(&token.norm));
             (token.cluster, token.class) = (entry.cluster(), self.lexicon.classes(entry)[0]);
         }

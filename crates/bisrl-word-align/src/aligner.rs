@@ -101,6 +101,7 @@ impl Aligner {
             of_source: vec![None; source.len()],
             of_target: vec![None; target.len()],
             soft: Vec::with_capacity(2 * (source.len() + target.len())),
+            usage: Default::default(),
         };
         let parts = source.len().max(target.len()).div_ceil(WINDOW);
         for part in 0..parts {
@@ -111,10 +112,15 @@ impl Aligner {
             let mut ratios = self.with_chance(lexical.clone(), words, &priors);
             if let Some(similar) = similar {
                 let at = |i, j| similar[(rows.start + i) * target.len() + columns.start + j];
-                similarity::blend(&mut ratios, &similarity::ratios(rows.len(), columns.len(), at));
+                similarity::blend(
+                    &mut ratios,
+                    &similarity::ratios(rows.len(), columns.len(), at),
+                    &priors,
+                );
             }
             let posteriors = self.posteriors(&ratios, &priors, None);
             collect(&posteriors, &lexical, rows, columns, &mut links);
+            links.usage.iter_mut().zip(priors).for_each(|(all, part)| all.extend(part.usage));
         }
         links
     }

@@ -35,5 +35,6 @@ mod words;
 
 pub use aligner::Aligner;
 pub use error::Error;
-pub use links::{Links, SoftLink};
+pub use links::{Links, SoftLink, Usage};
+pub use numbers::Number;
 pub use train::TrainOptions;

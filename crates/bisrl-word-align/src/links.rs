@@ -21,6 +21,16 @@ impl SoftLink {
     }
 }
 
+/// What an aligner's training text says of one word alone.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Usage {
+    /// How often the word occurs there.
+    pub count: f32,
+    /// The share of its uses that have a link.
+    pub linked: f32,
+}
+
 /// What the two directions of an [`Aligner`](crate::Aligner) say of a pair.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Links {
@@ -29,6 +39,7 @@ pub struct Links {
     /// The source word that each target word chose.
     pub(crate) of_target: Vec<Option<usize>>,
     pub(crate) soft: Vec<SoftLink>,
+    pub(crate) usage: [Vec<Usage>; 2],
 }
 
 impl Links {
@@ -38,11 +49,17 @@ impl Links {
         &self.soft
     }
 
+    /// What is known of each source word, and of each target word.
+    pub fn usage(&self) -> [&[Usage]; 2] {
+        [&self.usage[0], &self.usage[1]]
+    }
+
     /// The same links with the sides exchanged.
     pub fn swapped(mut self) -> Self {
         self.soft.iter_mut().for_each(|link| std::mem::swap(&mut link.source, &mut link.target));
         self.soft.sort_by_key(|link| link.source);
-        Self { of_source: self.of_target, of_target: self.of_source, soft: self.soft }
+        self.usage.reverse();
+        Self { of_source: self.of_target, of_target: self.of_source, ..self }
     }
 
     /// The links that both directions chose: few, precise and one to one.
@@ -102,7 +119,7 @@ mod tests {
         let links = Links {
             of_source: vec![Some(0), Some(0), None, Some(4), Some(0)],
             of_target: vec![Some(0), None, None, None, None, None, Some(0)],
-            soft: Vec::new(),
+            ..Links::default()
         };
         assert_eq!(links.intersection().links(), [(0, 0)]);
         assert_eq!(links.grow_diag_final_and().links(), [(0, 0), (1, 0), (3, 4)]);

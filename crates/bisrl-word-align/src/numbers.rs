@@ -3,14 +3,14 @@
 /// A number as its significant digits and their power of ten. Languages group digits unlike, so
 /// "3.5 million" and "350 万" share only the digits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Number {
+pub struct Number {
     pub(crate) digits: u64,
     pub(crate) exponent: i32,
 }
 
 impl Number {
     /// The number that a word is or starts with: `1,200`, `21st`, `第三`, `九月`, `September`.
-    pub(crate) fn of(word: &str) -> Option<Self> {
+    pub fn of(word: &str) -> Option<Self> {
         let word = word.trim_start_matches(['第', '$', '£', '€', '¥']);
         if word.len() > 48 {
             return None;
@@ -20,6 +20,11 @@ impl Number {
             'A'..='z' => in_english(word).map(|value| Self::new(value, 0)),
             _ => in_chinese(word).map(|value| Self::new(value, 0)),
         }
+    }
+
+    /// The number's value.
+    pub fn value(self) -> f64 {
+        self.digits as f64 * 10f64.powi(self.exponent)
     }
 
     fn new(mut digits: u64, mut exponent: i32) -> Self {

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use crate::Usage;
 use crate::matrix::Matrix;
 use crate::names::{self, Names};
 use crate::table::{Row, Table, fingerprint, target_key};
@@ -40,17 +41,22 @@ pub(crate) struct Priors {
     pub(crate) unlinked: Vec<f32>,
     /// From 1 for an unknown word down towards 0: how much of its meaning the table may lack.
     pub(crate) novelty: Vec<f32>,
+    pub(crate) usage: Vec<Usage>,
 }
 
 impl Priors {
     fn new(rows: &[Option<Row>]) -> Self {
-        let of = |row: &Option<Row>| {
+        let usage = |row: &Option<Row>| {
             let (count, linked) = row.map_or((0.0, LINKED), |row| (row.count(), row.linked()));
+            Usage { count, linked }
+        };
+        let usage: Vec<_> = rows.iter().map(usage).collect();
+        let of = |&Usage { count, linked }: &Usage| {
             let novelty = (FAMILIAR / (FAMILIAR + count)).max(LEAST_NOVELTY);
             (UNLINKED * (1.0 - linked).max(LEAST_UNLINKED), novelty)
         };
-        let (unlinked, novelty) = rows.iter().map(of).unzip();
-        Self { unlinked, novelty }
+        let (unlinked, novelty) = usage.iter().map(of).unzip();
+        Self { unlinked, novelty, usage }
     }
 }
 

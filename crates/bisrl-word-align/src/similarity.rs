@@ -1,13 +1,14 @@
 //! Blends a caller's similarities into the likelihood ratios.
 
 use crate::matrix::Matrix;
+use crate::ratios::Priors;
 
 /// How fast the ratio grows with each standard deviation of similarity.
 const SHARPNESS: f32 = 2.0;
 /// What the ratio adds to the table's.
-const ADDED: f32 = 2.0;
+const ADDED: f32 = 0.5;
 /// The power of the ratio that scales the sum.
-const POWER: f32 = 0.5;
+const POWER: f32 = 0.3;
 
 /// Similarities have no scale of their own, so they are standardised, and each is set against its
 /// row and its column: `S = exp(k·z) / √(row mean · column mean)`. A word that is close to
@@ -34,11 +35,14 @@ pub(crate) fn ratios(rows: usize, columns: usize, at: impl Fn(usize, usize) -> f
     result
 }
 
-/// `R ← (R + a·S) · S^p`: a similarity proposes links that the table lacks, and weighs the rest.
-pub(crate) fn blend(ratios: &mut Matrix, similar: &Matrix) {
-    for row in 0..ratios.rows {
-        for (ratio, similar) in ratios.row_mut(row).iter_mut().zip(similar.row(row)) {
-            *ratio = (*ratio + ADDED * similar) * similar.powf(POWER);
+/// `R ← (R + a·n·S) · S^p`: a similarity weighs every link, and proposes those that the table cannot
+/// know, by the two words' novelty `n`. Among familiar words it would link function words at random.
+pub(crate) fn blend(ratios: &mut Matrix, similar: &Matrix, [source, target]: &[Priors; 2]) {
+    for (row, own) in source.novelty.iter().enumerate() {
+        for ((ratio, similar), other) in
+            ratios.row_mut(row).iter_mut().zip(similar.row(row)).zip(&target.novelty)
+        {
+            *ratio = (*ratio + ADDED * own * other * similar) * similar.powf(POWER);
         }
     }
 }

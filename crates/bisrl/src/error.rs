@@ -1,5 +1,7 @@
 use std::path::PathBuf;
 
+use bisrl_io::Hint;
+
 use crate::ModelError;
 
 /// Why a model could not be opened or trained, or a pair not be labelled.
@@ -53,7 +55,7 @@ pub enum Error {
         part: &'static str,
     },
     /// Each side is in the script of the other's language.
-    #[error("the two sides seem to be the other way round; try --langs {target},{source_lang}")]
+    #[error("the two sides seem to be the other way round: `{target}`, then `{source_lang}`")]
     Swapped {
         /// The language given for the source.
         source_lang: String,
@@ -61,7 +63,7 @@ pub enum Error {
         target: String,
     },
     /// A side is not in its language's script.
-    #[error("the text given as `{0}` is mostly Chinese characters; check --langs")]
+    #[error("the text given as `{0}` is mostly Chinese characters")]
     WrongScript(String),
     /// A side is past a limit on length.
     #[error("a side has {found} {unit}; the limit is {limit}")]
@@ -74,10 +76,10 @@ pub enum Error {
         limit: usize,
     },
     /// An option asks to keep what the input does not have.
-    #[error("{option} needs input with {what}")]
+    #[error("{purpose} needs input with {what}")]
     MissingInput {
-        /// The option.
-        option: &'static str,
+        /// What was asked for.
+        purpose: &'static str,
         /// What the input lacks.
         what: &'static str,
     },
@@ -90,6 +92,21 @@ pub enum Error {
     /// One of the stages failed.
     #[error(transparent)]
     Stage(Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl Error {
+    /// What the user can change to mend it, for a program to put in the words of its own options.
+    pub fn hint(&self) -> Option<Hint> {
+        match self {
+            Self::Swapped { source_lang, target } => {
+                Some(Hint::TheseLanguages(format!("{target},{source_lang}")))
+            }
+            Self::WrongScript(_) => Some(Hint::Languages),
+            Self::UnknownLanguage { .. } => Some(Hint::Model),
+            Self::MissingInput { .. } => Some(Hint::Kept),
+            _ => None,
+        }
+    }
 }
 
 /// The stages' errors are boxed, so that their crates stay out of this one's interface.
@@ -106,13 +123,13 @@ macro_rules! stage_errors {
 stage_errors!(
     bisrl_arg_align::Error,
     bisrl_bdp::Error,
+    bisrl_check::DamagedWeights,
     bisrl_chunk::Error,
     bisrl_dep_srl::Error,
     bisrl_eval::Error,
     bisrl_joint::Error,
+    bisrl_neural::Error,
     bisrl_phrase_srl::Error,
     bisrl_syntax::Error,
     bisrl_word_align::Error
 );
-#[cfg(feature = "accurate")]
-stage_errors!(bisrl_neural::Error);

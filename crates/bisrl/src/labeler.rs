@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use bisrl_core::{Chunk, Pair, Sentence};
 
-use crate::pipeline::{Pipeline, Problem, Stage};
-use crate::{Error, Model, Options};
+use crate::pipeline::{self, Byproducts, Observation, Stage};
+use crate::plan::Plan;
+use crate::{Encoder, Error, Model, Options, Problem, System, View};
 
 /// Labels pairs with one model and one set of options.
 ///
@@ -16,8 +17,7 @@ use crate::{Error, Model, Options};
 pub struct Labeler {
     model: Arc<Model>,
     options: Options,
-    #[cfg(feature = "accurate")]
-    encoder: Option<Arc<bisrl_neural::Encoder>>,
+    plan: Arc<Plan>,
 }
 
 impl Labeler {
@@ -33,28 +33,45 @@ impl Labeler {
     /// A labeller on any model.
     ///
     /// # Errors
-    /// If an option is out of range, or does not go with the system.
+    /// If an option is out of range, or has no effect on the system.
     pub fn with_model(model: Arc<Model>, options: Options) -> Result<Self, Error> {
-        options.check()?;
-        Ok(Self {
-            model,
-            options,
-            #[cfg(feature = "accurate")]
-            encoder: None,
-        })
+        let plan = Arc::new(Plan::new(&options, &model.0, false)?);
+        Ok(Self { model, options, plan })
     }
 
-    /// The accurate mode: a pretrained encoder finds words, helps to align them, and joins the
-    /// other views.
+    /// A labeller in the accurate mode. The options are checked before `load` gets the encoder,
+    /// which may take a download. Here every other view may be left out.
+    ///
+    /// # Errors
+    /// As for [`with_model`](Self::with_model) and [`with_encoder`](Self::with_encoder), or from `load`.
+    pub fn accurate(
+        model: Arc<Model>,
+        options: Options,
+        load: impl FnOnce() -> Result<Arc<Encoder>, bisrl_neural::Error>,
+    ) -> Result<Self, Error> {
+        let plan = Plan::new(&options, &model.0, true)?;
+        let plan = Arc::new(Plan { encoder: Some(load()?), ..plan });
+        Ok(Self { model, options, plan })
+    }
+
+    /// The accurate mode: a pretrained encoder finds words and trees, helps to align them, and
+    /// joins the other views.
     ///
     /// # Errors
     /// If the system is not `joint` or `mono`: the others are as their papers have them.
-    #[cfg(feature = "accurate")]
-    pub fn with_encoder(self, encoder: Arc<bisrl_neural::Encoder>) -> Result<Self, Error> {
-        if !matches!(self.options.system, crate::System::Joint | crate::System::Mono) {
-            return Err(Error::BadOption("the accurate mode needs the system joint or mono"));
+    pub fn with_encoder(self, encoder: Arc<Encoder>) -> Result<Self, Error> {
+        Self::accurate(self.model, self.options, || Ok(encoder))
+    }
+
+    /// A labeller with the same model and encoder, and other options.
+    ///
+    /// # Errors
+    /// As for [`with_model`](Self::with_model).
+    pub fn with_options(&self, options: Options) -> Result<Self, Error> {
+        match self.plan.encoder.clone() {
+            Some(encoder) => Self::accurate(self.model.clone(), options, || Ok(encoder)),
+            None => Self::with_model(self.model.clone(), options),
         }
-        Ok(Self { encoder: Some(encoder), ..self })
     }
 
     /// The model.
@@ -84,7 +101,7 @@ impl Labeler {
     /// If a side is too long, malformed or in another script than its language's; if it lacks
     /// what the options say to keep; or if the model lacks a part that it needs.
     pub fn label_pair(&self, pair: Pair) -> Result<Pair, Error> {
-        Ok(self.pipeline().run(pair, Stage::Frames)?.0)
+        Ok(self.run(pair, Stage::Frames)?.0)
     }
 
     /// [`label_pair`](Self::label_pair) for each of some pairs, on this thread. A hundred at a
@@ -98,7 +115,7 @@ impl Labeler {
     /// # Errors
     /// As for [`label_pair`](Self::label_pair).
     pub fn score(&self, pair: Pair) -> Result<Pair, Error> {
-        Ok(self.pipeline().run(pair, Stage::Scores)?.0)
+        Ok(self.run(pair, Stage::Scores)?.0)
     }
 
     /// Gives each side its words, tags, lemmas and dependency tree.
@@ -106,7 +123,7 @@ impl Labeler {
     /// # Errors
     /// As for [`label_pair`](Self::label_pair).
     pub fn parse(&self, pair: Pair) -> Result<Pair, Error> {
-        Ok(self.pipeline().run(pair, Stage::Trees)?.0)
+        Ok(self.run(pair, Stage::Trees)?.0)
     }
 
     /// Gives each side its words, and the pair its word alignment.
@@ -114,7 +131,7 @@ impl Labeler {
     /// # Errors
     /// As for [`label_pair`](Self::label_pair).
     pub fn align(&self, pair: Pair) -> Result<Pair, Error> {
-        Ok(self.pipeline().run(pair, Stage::Alignment)?.0)
+        Ok(self.run(pair, Stage::Alignment)?.0)
     }
 
     /// The chunks of a sentence's words, as the chunk view sees them.
@@ -123,8 +140,12 @@ impl Labeler {
     /// As for [`label_pair`](Self::label_pair).
     pub fn chunk(&self, sentence: Sentence) -> Result<Vec<Chunk>, Error> {
         let language = self.model.0.language(&sentence.lang)?;
-        let chunker = &language.require(&language.words, "chunker")?.chunker;
-        Ok(chunker.chunk(&self.parse(Pair::new("1", sentence, None))?.source))
+        let chunker = language.require(&language.chunker, "chunker")?;
+        // The chunker has learned from the linear tagger's tags.
+        let options =
+            Options { without: vec![View::Network], keep: self.options.keep, ..Options::default() };
+        let linear = Self::with_model(self.model.clone(), options)?;
+        Ok(chunker.chunk(&linear.parse(Pair::new("1", sentence, None))?.source))
     }
 
     /// The decoding problem of each pair of predicates, to study or to time solvers on. Their
@@ -133,18 +154,56 @@ impl Labeler {
     /// # Errors
     /// As for [`label_pair`](Self::label_pair).
     pub fn problems(&self, pair: Pair) -> Result<Vec<Problem>, Error> {
-        Ok(self.pipeline().run(pair, Stage::Problems)?.1)
+        Ok(self.run(pair, Stage::Problems)?.1.problems)
     }
 
-    fn pipeline(&self) -> Pipeline<'_> {
-        let pipeline = Pipeline::new(&self.model.0, &self.options);
-        #[cfg(feature = "accurate")]
-        let pipeline = Pipeline { encoder: self.encoder.as_deref(), ..pipeline };
-        pipeline
+    /// A labeller with this one's model, encoder and choice of input, that labels each side alone.
+    /// If it `transfers`, it keeps a source's given frames, and gives the target none.
+    pub(crate) fn monolingual(&self, transfers: bool) -> Result<Self, Error> {
+        let Options { langs, keep, predicates, parsed, without, fast, .. } = self.options.clone();
+        let options = Options {
+            langs,
+            keep,
+            predicates,
+            parsed,
+            without,
+            fast,
+            system: System::Mono,
+            ..Options::default()
+        };
+        let encoder = self.plan.encoder.clone();
+        let plan = Plan::new(&options, &self.model.0, encoder.is_some())?;
+        Ok(Self {
+            model: self.model.clone(),
+            options,
+            plan: Arc::new(Plan { encoder, transfers, ..plan }),
+        })
     }
 
-    pub(crate) fn run_all(&self, pairs: Vec<Pair>, stage: Stage) -> Vec<Result<Pair, Error>> {
-        self.pipeline().run_all(pairs, stage).into_iter().map(|result| Ok(result?.0)).collect()
+    pub(crate) fn is_accurate(&self) -> bool {
+        self.plan.encoder.is_some()
+    }
+
+    /// Labels pairs, each with what the models saw. `purpose` is what needs the two sides.
+    pub(crate) fn observe(
+        &self,
+        pairs: Vec<Pair>,
+        purpose: &'static str,
+    ) -> Vec<Result<(Pair, Observation), Error>> {
+        let observed = |(pair, rest): (Pair, Byproducts)| {
+            Ok((pair, rest.observation.ok_or(Error::MissingInput { purpose, what: "two sides" })?))
+        };
+        let results = pipeline::run(&self.model.0, &self.plan, pairs, Stage::Observation);
+        results.into_iter().map(|result| result.and_then(observed)).collect()
+    }
+
+    fn run(&self, pair: Pair, last: Stage) -> Result<(Pair, Byproducts), Error> {
+        pipeline::run(&self.model.0, &self.plan, vec![pair], last).remove(0)
+    }
+
+    pub(crate) fn run_all(&self, pairs: Vec<Pair>, last: Stage) -> Vec<Result<Pair, Error>> {
+        let results = pipeline::run(&self.model.0, &self.plan, pairs, last);
+        results.into_iter().map(|result| Ok(result?.0)).collect()
     }
 }
 

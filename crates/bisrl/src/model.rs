@@ -1,21 +1,30 @@
 //! A trained model: a part per language, and a part per pair of languages.
 
+mod contents;
 mod file;
 mod info;
-mod parts;
+mod part;
+mod pretrained;
+mod v1;
+mod v2;
+mod weights;
 
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
+use bisrl_io::Explanation;
+use bytes::Bytes;
+
+pub(crate) use self::contents::{BilingualModel, Contents, Language, PhraseLabellers};
 pub use self::file::ModelError;
 pub use self::info::{Info, LanguageInfo, PairInfo};
-pub(crate) use self::parts::{
-    Bridge, Contents, Language, Phrases, Pull, ViewWeights, WordLabelers,
-};
+pub(crate) use self::part::Part;
+pub(crate) use self::weights::{AgreementWeights, BlendWeights, Lead, Mode, ViewWeights, Weights};
 use crate::Error;
 
-/// Everything that [`train`](crate::train()) learns. One model serves any number of threads.
+/// Everything that [`train`](crate::train()) learns. One model serves any number of threads,
+/// and each of its parts is decoded when it is first used.
 #[derive(Clone)]
 pub struct Model(pub(crate) Contents);
 
@@ -26,7 +35,8 @@ impl Model {
     /// Only if the build is broken.
     #[cfg(feature = "default-model")]
     pub fn embedded() -> Result<Self, Error> {
-        Self::from_bytes(bisrl_model_zh_en::MODEL)
+        // Its checksum is not read, since that would bring all of it into memory.
+        Ok(Self(file::decode_body(&Bytes::from_static(bisrl_model_zh_en::MODEL))?))
     }
 
     /// Reads a model file.
@@ -39,10 +49,10 @@ impl Model {
         let refused = |cause| Error::ModelFile { path: path.to_owned(), cause };
         let (mut file, mut bytes) = (File::open(path).map_err(io)?, Vec::new());
         Read::by_ref(&mut file).take(file::HEADER as u64).read_to_end(&mut bytes).map_err(io)?;
-        let (length, _) = file::header(&bytes).map_err(refused)?;
+        let length = file::header(&bytes).map_err(refused)?.length;
         bytes.reserve(file.metadata().map_err(io)?.len().min(length) as usize + 1);
         file.take(length + 1).read_to_end(&mut bytes).map_err(io)?;
-        file::decode(&bytes).map(Self).map_err(refused)
+        file::decode(&bytes.into()).map(Self).map_err(refused)
     }
 
     /// Reads the bytes of a model file.
@@ -50,7 +60,7 @@ impl Model {
     /// # Errors
     /// If they are cut, altered, of a newer version or no model at all.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self(file::decode(bytes)?))
+        Ok(Self(file::decode(&Bytes::copy_from_slice(bytes))?))
     }
 
     /// The bytes of the model's file.
@@ -76,6 +86,20 @@ impl Model {
             file.persist(path).map(drop).map_err(|error| error.error)
         };
         write().map_err(|cause| Error::ModelIo { path: path.to_owned(), cause })
+    }
+
+    /// What a role such as `AM-TMP` means, or a roleset such as `sell.01`, or each roleset of a
+    /// lemma. `None` if the name is none of these.
+    ///
+    /// # Errors
+    /// If the model is malformed.
+    pub fn explain(&self, name: &str) -> Result<Option<Explanation<'_>>, Error> {
+        let mut found = Explanation::of_role(name);
+        for language in &self.0.languages {
+            let glossary = language.glossary.get()?;
+            found = found.or_else(|| Explanation::of_roleset(name, glossary?));
+        }
+        Ok(found)
     }
 
     /// What the model holds.

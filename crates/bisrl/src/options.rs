@@ -107,8 +107,11 @@ choice! {
 choice! {
     /// Where the predicates come from.
     Predicates {
-        /// The model finds them.
+        /// The model finds the verbs and copulas.
         Auto = "auto",
+        /// It also finds the adjectives that are a clause's predicate and, in English, the nouns
+        /// and adjectives that name an event or a state.
+        All = "all",
         /// The words that have a frame in the input. Nothing else of the frame is read.
         Given = "given",
     }
@@ -117,6 +120,8 @@ choice! {
 choice! {
     /// A source of scores in [`System::Joint`] and [`System::Mono`].
     View {
+        /// The small network. Without it, the linear models find the words and trees too.
+        Network = "network",
         /// The phrase labeller.
         Phrase = "phrase",
         /// The labeller of words over a dependency tree.
@@ -146,12 +151,12 @@ pub struct Options {
     /// Whether given dependency trees are a parser's, as good as ours but no better, so that the
     /// labellers should doubt them as they doubt ours. Default: false.
     pub parsed: bool,
-    /// Scales the other language's pull, from 0 to 100. Default: 1.
+    /// Scales the rewards for agreeing with the other language, from 0 to 100. Default: 1.
     pub agreement: f32,
     /// Views to leave out, to measure what they add. Default: none.
     pub without: Vec<View>,
-    /// Gives up accuracy for speed in [`System::Joint`] and [`System::Mono`]: the phrase labeller
-    /// works alone, on the tree's own phrases. Default: false.
+    /// Gives up accuracy for speed in [`System::Joint`] and [`System::Mono`]: the smaller
+    /// network runs, and a phrase labeller takes only the tree's own phrases. Default: false.
     pub fast: bool,
     /// The most subgradient steps; `None` is the paper's: 30 for Yang and 5 for Luo.
     pub iterations: Option<usize>,
@@ -178,44 +183,5 @@ impl Default for Options {
             bdp_length_ratio: None,
             bdp_threshold: None,
         }
-    }
-}
-
-impl Options {
-    /// The options for a pair whose sides have been exchanged.
-    pub(crate) fn reversed(&self) -> Self {
-        let bdp = self.bdp.map(|bdp| match bdp {
-            Bdp::ToSource => Bdp::ToTarget,
-            Bdp::ToTarget => Bdp::ToSource,
-            both_or_off => both_or_off,
-        });
-        Self { keep: [self.keep[1], self.keep[0]], bdp, ..self.clone() }
-    }
-
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        let require = |holds: bool, rule| if holds { Ok(()) } else { Err(Error::BadOption(rule)) };
-        require((0.0..=100.0).contains(&self.agreement), "agreement must be from 0 to 100")?;
-        require(self.iterations != Some(0), "iterations must be at least 1")?;
-        require(
-            self.bdp_length_ratio.is_none_or(|mu| mu >= 1.0),
-            "the length ratio must be at least 1",
-        )?;
-        let probability = self.bdp_threshold.is_none_or(|tau| (0.0..=1.0).contains(&tau));
-        require(probability, "the projection threshold must be from 0 to 1")?;
-        let projects = self.bdp.is_some_and(|bdp| bdp != Bdp::Off);
-        let alone =
-            matches!(self.system, System::Mono | System::Luo | System::LuoDep | System::LuoChunk);
-        require(
-            !(projects && alone),
-            "projection needs the system joint, yang, yang-mono or zhuang",
-        )?;
-        let phrases = matches!(self.system, System::Joint | System::Mono)
-            && !self.without.contains(&View::Phrase);
-        require(
-            !self.fast || phrases,
-            "the fast mode needs the system joint or mono, with its phrase view",
-        )?;
-        let built = cfg!(feature = "ilp") || self.solver != Some(Solver::Ilp);
-        require(built, "the solver ilp needs a build with the feature `ilp`")
     }
 }

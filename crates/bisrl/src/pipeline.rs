@@ -1,142 +1,125 @@
-//! The way through: syntax, scores, word alignment, pairing, projection and decoding.
+//! What happens to a pair, from top to bottom.
 
-#[cfg(feature = "accurate")]
-mod accurate;
-mod decode;
-mod input;
-mod job;
-mod projection;
-mod views;
+use bisrl_core::{Alignment, Frame, Link, Pair, ScoredFrame, Sentence};
+use bisrl_word_align::Links;
 
-use bisrl_core::{Pair, Sentence};
-
-#[cfg(feature = "accurate")]
-pub(crate) use self::accurate::{sure_predicates, tokens};
-pub use self::decode::Problem;
-use self::input::Side;
-pub use self::input::{MAX_CHARACTERS, MAX_WORDS};
-pub(crate) use self::input::{is_raw, keep_tokens, normalize};
-use self::job::{Job, label};
+use crate::bilingual::{AlignedPair, DecodedSide, Problem, WordLinks};
 use crate::model::Contents;
-use crate::{Error, Options, Use};
+use crate::plan::Plan;
+use crate::scorer::ScoredSide;
+use crate::side::Input;
+pub(crate) use crate::side::is_raw;
+use crate::{Error, analyser, scorer};
 
-/// Where a pair's way ends.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// The last stage to run, in the order of the stages.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stage {
     Trees,
     Alignment,
     Scores,
     Problems,
     Frames,
+    /// Keeps an [`Observation`], from which checking and projecting go on.
+    Observation,
 }
 
-/// The steps of syntax.
-#[derive(Clone, Copy)]
-enum Step {
-    Words,
-    Tags,
-    Tree,
+/// A labelled pair as the models see it, in the order of the model's languages.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Observation {
+    /// The two sides, with their tags, trees and frames.
+    pub sentences: [Sentence; 2],
+    /// The built-in aligner's links, even if the input has its own.
+    pub links: Links,
+    /// The cosines of the encoder's word vectors, in the accurate mode.
+    pub cosines: Option<Vec<f32>>,
+    /// Whether the pair was given in the other order.
+    pub(crate) reversed: bool,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Pipeline<'a> {
-    pub(crate) model: &'a Contents,
-    pub(crate) options: &'a Options,
-    #[cfg(feature = "accurate")]
-    pub(crate) encoder: Option<&'a bisrl_neural::Encoder>,
+/// What the last stage gives beside the pair.
+pub(crate) struct Byproducts {
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) observation: Option<Observation>,
 }
 
-impl<'a> Pipeline<'a> {
-    pub(crate) fn new(model: &'a Contents, options: &'a Options) -> Self {
-        Self {
-            model,
-            options,
-            #[cfg(feature = "accurate")]
-            encoder: None,
-        }
-    }
+/// What the stages find. Arrays hold the source's, then the target's.
+#[derive(Default)]
+pub(crate) struct PairOutput {
+    pub(crate) alignment: Option<Alignment>,
+    pub(crate) scores: [Option<Vec<ScoredFrame>>; 2],
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) frames: [Vec<Frame>; 2],
+    pub(crate) links: Vec<Link>,
+    pub(crate) word_links: Option<WordLinks>,
+}
 
-    /// The pair as far as `stage` takes it and, at [`Stage::Problems`], its problems.
-    pub(crate) fn run(self, pair: Pair, stage: Stage) -> Result<(Pair, Vec<Problem>), Error> {
-        self.run_all(vec![pair], stage).remove(0)
-    }
+/// Takes each pair as far as `last`.
+///
+/// The first two stages take the whole batch, one language after the other, so that one model's
+/// weights stay in the processor's caches.
+pub(crate) fn run(
+    model: &Contents,
+    plan: &Plan,
+    pairs: Vec<Pair>,
+    last: Stage,
+) -> Vec<Result<(Pair, Byproducts), Error>> {
+    let mut inputs: Vec<_> =
+        pairs.into_iter().map(|pair| Input::new(pair, model, plan, last)).collect();
+    analyser::analyse(&mut inputs, last);
+    let scored = scorer::score(&inputs, last);
+    let outputs: Vec<_> = scored
+        .into_iter()
+        .map(|scored| scored.map(|(input, sides)| decode(input, sides?, last)))
+        .collect();
+    let finish = |(input, output): (Result<Input, Error>, Option<Result<PairOutput, Error>>)| {
+        input?.finish(output.transpose()?.unwrap_or_default())
+    };
+    inputs.into_iter().zip(outputs).map(finish).collect()
+}
 
-    /// As [`run`](Self::run) for each pair.
-    ///
-    /// All the pairs take each step in one language before any takes the next. The weight tables
-    /// together are larger than the processor's caches, but one step's are not.
-    pub(crate) fn run_all(
-        self,
-        pairs: Vec<Pair>,
-        stage: Stage,
-    ) -> Vec<Result<(Pair, Vec<Problem>), Error>> {
-        let reversed = self.options.reversed();
-        let mut jobs: Vec<_> = pairs.into_iter().map(|pair| self.start(pair, &reversed)).collect();
-        for (side, step) in
-            (0..2).flat_map(|side| [Step::Words, Step::Tags, Step::Tree].map(|step| (side, step)))
-        {
-            for job in &mut jobs {
-                let side = job.as_mut().ok().and_then(|job| job.sides.get_mut(side));
-                if let Some(Err(error)) = side.map(|side| self.prepare(side, step, stage)) {
-                    *job = Err(error);
-                }
+/// The stages after scoring. `sides` is empty if `last` comes before that.
+fn decode(input: &Input, sides: Vec<ScoredSide>, last: Stage) -> Result<PairOutput, Error> {
+    let (plan, mut output) = (input.plan, PairOutput::default());
+    let Some(both) = input.both_sides().filter(|_| last > Stage::Trees) else {
+        return decode_alone(plan, sides, last);
+    };
+    let pair = AlignedPair::align_words(input, both, last)?;
+    let Ok(mut scored) = <[ScoredSide; 2]>::try_from(sides) else {
+        return Ok(PairOutput { alignment: Some(pair.alignment), ..output });
+    };
+    let [source, target] = &mut scored;
+    let mut decoded = [DecodedSide::alone(source, plan)?, DecodedSide::alone(target, plan)?];
+    for frames in pair.pair_predicates(&decoded) {
+        let overlapping = pair.project(&mut scored, frames)?;
+        let correspondences = pair.correspondences(&scored, frames, overlapping);
+        match last {
+            Stage::Problems => output.problems.push(Problem::new(&scored, frames, correspondences)),
+            Stage::Frames | Stage::Observation => {
+                DecodedSide::together(&mut decoded, &scored, frames, &correspondences, plan)?;
+                output.links.push(pair.link_arguments(&decoded, frames));
             }
+            _ => {}
         }
-        let mut found =
-            label(&jobs.iter().flatten().collect::<Vec<_>>(), self.model, stage).into_iter();
-        jobs.into_iter()
-            .map(|job| Ok(job?.finish(found.next().transpose()?.unwrap_or_default())))
-            .collect()
     }
+    output.links.sort_by_key(|link| link.source);
+    match last {
+        Stage::Scores => output.scores = scored.map(|side| Some(side.frames)),
+        Stage::Frames | Stage::Observation => output.frames = decoded.map(|side| side.frames),
+        _ => {}
+    }
+    output.word_links = pair.word_links.filter(|_| last == Stage::Observation);
+    output.alignment = Some(pair.alignment);
+    Ok(output)
+}
 
-    /// A pair is always worked on in its model's order, so that both orders give the same frames.
-    fn start<'b>(self, pair: Pair, reversed_options: &'b Options) -> Result<Job<'b>, Error>
-    where
-        'a: 'b,
-    {
-        input::check(&pair)?;
-        let (model, source) = (self.model, &pair.source.lang);
-        let reversed = pair.target.as_ref().is_some_and(|Sentence { lang: target, .. }| {
-            model.bridge(source, target).is_none() && model.bridge(target, source).is_some()
-        });
-        let (pair, options) =
-            if reversed { (pair.swapped(), reversed_options) } else { (pair, self.options) };
-        let raw =
-            |(side, keep)| keep == Some(Use::Text) || keep != Some(Use::Tokens) && is_raw(side);
-        if pair.alignment.is_some() && pair.sides().zip(options.keep).any(raw) {
-            return Err(Error::MissingInput { option: "--align", what: "its tokens given" });
-        }
-        let side = |(sentence, keep): (Sentence, _)| {
-            Side::new(model.language(&sentence.lang)?, sentence, keep, options)
-        };
-        let sides = std::iter::once(pair.source).chain(pair.target).zip(options.keep).map(side);
-        Ok(Job {
-            id: pair.id,
-            sides: sides.collect::<Result<_, _>>()?,
-            alignment: pair.alignment,
-            options,
-            reversed,
-        })
+/// The same for a sentence with no translation.
+fn decode_alone(plan: &Plan, sides: Vec<ScoredSide>, last: Stage) -> Result<PairOutput, Error> {
+    let mut output = PairOutput::default();
+    match sides.into_iter().next() {
+        Some(side) if last == Stage::Scores => output.scores[0] = Some(side.frames),
+        Some(mut side) => output.frames[0] = DecodedSide::alone(&mut side, plan)?.frames,
+        None => {}
     }
-
-    fn prepare<'b>(self, side: &mut Side<'b>, step: Step, stage: Stage) -> Result<(), Error>
-    where
-        'a: 'b,
-    {
-        match step {
-            Step::Words => {
-                #[cfg(feature = "accurate")]
-                if let Some(encoder) = self.encoder {
-                    return side.read_with(encoder);
-                }
-                side.find_words()
-            }
-            Step::Tags => {
-                side.tag();
-                Ok(())
-            }
-            Step::Tree if stage == Stage::Alignment => Ok(()),
-            Step::Tree => side.parse(stage == Stage::Trees),
-        }
-    }
+    Ok(output)
 }

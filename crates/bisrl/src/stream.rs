@@ -13,13 +13,14 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use bisrl_io::{Buffers, Hint, InputFormat, OutputFormat, Reader, Writer};
+use bisrl_io::{Buffers, Hint, InputFormat, OutputFormat, Reader, Record, Writer};
 
 pub use self::names::check_output;
 use self::output::Output;
 use self::sink::Sink;
 pub use self::task::Task;
 use self::task::Worker;
+use crate::project::Outcomes;
 
 /// Why a run ended early.
 #[derive(Debug, thiserror::Error)]
@@ -114,6 +115,8 @@ impl Job {
 pub enum Event<'a> {
     /// A pair failed, with this message.
     Failed(&'a str),
+    /// [`Task::Check`] gave this record its verdict.
+    Checked(&'a Record),
     /// So many records are written. It comes at most ten times a second.
     Progress {
         /// The number of records.
@@ -133,6 +136,8 @@ pub struct Summary {
     pub failures: usize,
     /// For a conversion, how many records lost each thing that the format cannot hold.
     pub losses: BTreeMap<&'static str, usize>,
+    /// For a projection, what became of the frames.
+    pub outcomes: Outcomes,
     /// Whether the output's reader went away before the end.
     pub interrupted: bool,
     /// Whether the files were left as an earlier run wrote them, because no record succeeded.
@@ -158,7 +163,11 @@ pub fn run(
 ) -> Result<Summary, StreamError> {
     task.check(&reader, job.format)?;
     let mut writer = Writer::after(&reader, job.format);
+    if task.writes_target_alone(job.format) {
+        writer = writer.for_target();
+    }
     (writer.color, writer.width) = (job.color, job.width);
+    writer.findings = matches!(task, Task::Check(_));
     let inputs = [reader.paths(), &job.protected].concat();
     let paths = names::paths(job, writer.files(), reader.langs(), &inputs)?;
     if job.format.read_as() == Some(InputFormat::Conllu) {

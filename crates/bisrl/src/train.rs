@@ -1,21 +1,27 @@
 //! Training of a whole model.
 
-mod bridge;
+mod bilingual;
 mod corpus;
 mod language;
-mod material;
-#[cfg(feature = "accurate")]
-mod teach;
+mod networks;
+mod search;
+mod training_set;
 mod tune;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use bisrl_core::Pair;
 use rayon::prelude::*;
 
 pub use self::corpus::{Corpus, LabelledPair, LanguageData};
 use crate::model::Contents;
-use crate::{Error, Model};
+use crate::pipeline::{self, Stage};
+use crate::plan::Plan;
+use crate::{Encoder, Error, Model, Options};
+
+/// How many held-out or unlabelled pairs a thread takes at a time.
+const BATCH: usize = 32;
 
 /// How to train.
 #[derive(Clone)]
@@ -25,25 +31,17 @@ pub struct TrainOptions {
     /// pairs are few, and most like the text to come.
     pub pair_weight: usize,
     /// A model whose parsers are reused, and its word aligner too unless the corpus has
-    /// unlabelled pairs or a dictionary.
+    /// unlabelled pairs or a dictionary. A language with no sentences keeps all its parts.
     pub base: Option<Arc<Model>>,
     /// The licence and sources to store in the model.
     pub credits: String,
-    /// An encoder that knows both languages. The accurate mode then labels the unlabelled pairs,
-    /// and the phrase labellers learn from the frames on which the two languages agree.
-    #[cfg(feature = "accurate")]
-    pub teacher: Option<Arc<bisrl_neural::Encoder>>,
+    /// An encoder with which to tune the accurate mode's weights, for languages with a new network.
+    pub encoder: Option<Arc<Encoder>>,
 }
 
 impl Default for TrainOptions {
     fn default() -> Self {
-        Self {
-            pair_weight: 2,
-            base: None,
-            credits: String::new(),
-            #[cfg(feature = "accurate")]
-            teacher: None,
-        }
+        Self { pair_weight: 2, base: None, credits: String::new(), encoder: None }
     }
 }
 
@@ -97,28 +95,38 @@ pub fn train(
         .try_for_each(|labelled| labelled.pair.validate())?;
     let training = Training { corpus, options, progress: &progress, done: AtomicUsize::new(0) };
     let trained = corpus.languages.par_iter().map(|data| training.language(data));
-    #[cfg_attr(not(feature = "accurate"), expect(unused_variables))]
-    let (languages, materials): (Vec<_>, Vec<_>) =
-        trained.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
-    let bridges: Vec<_> = match &languages[..] {
-        [source, target] => training.bridge(source, target)?.into_iter().collect(),
-        _ => Vec::new(),
-    };
+    let languages = trained.collect::<Result<_, _>>()?;
+    let mut model = Contents { credits: options.credits.clone(), languages, pairs: Vec::new() };
+    model.pairs = training.bilingual(&model)?.into_iter().collect();
     training.done(&langs.join(","), "alignment");
     let learned = |l: &crate::model::Language| {
-        l.syntax.is_some() || l.phrases.is_some() || l.constituents.is_some()
+        l.syntax.exists()
+            || l.network.exists()
+            || l.dependencies.labeller.exists()
+            || l.constituents.labeller.exists()
     };
-    if bridges.is_empty() && !languages.iter().any(learned) {
+    if model.pairs.is_empty() && !model.languages.iter().any(learned) {
         return Err(Error::Corpus(
             "no sentence has tags and a tree, or a tree and roles, and there are no pairs".into(),
         ));
     }
-    let mut model = Contents { credits: options.credits.clone(), languages, bridges };
-    #[cfg(feature = "accurate")]
-    if let Some(teacher) = &options.teacher {
-        training.teach(&mut model, &materials, teacher)?;
-    }
     training.tune(&mut model)?;
     training.done(&langs.join(","), "joint weights");
     Ok(Model(model))
+}
+
+/// Runs the pipeline of a model that is still in training, on rayon's threads.
+fn run_all(
+    model: &Contents,
+    options: &Options,
+    encoder: Option<Arc<Encoder>>,
+    pairs: &[Pair],
+    last: Stage,
+) -> Result<Vec<Result<Pair, Error>>, Error> {
+    let plan = Plan::new(options, model, encoder.is_some())?;
+    let plan = Plan { encoder, ..plan };
+    let results = pairs
+        .par_chunks(BATCH)
+        .flat_map_iter(|batch| pipeline::run(model, &plan, batch.to_vec(), last));
+    Ok(results.map(|result| Ok(result?.0)).collect())
 }

@@ -68,6 +68,20 @@ pub(super) fn threads(bench: &mut Bench) -> Result<()> {
     Ok(())
 }
 
+pub(super) fn python(bench: &mut Bench) -> Result<()> {
+    let input = bench.arguments.data.path("parallel/ntrex.tsv");
+    let command = median(3, || finish(&mut bench.bisrl(&[&"label", &input, &"--threads", &"1"])))?;
+    let package =
+        (0..3).map(|_| bench.peer("package", &input)?.get("seconds")).collect::<Result<_>>()?;
+    bench.record(
+        "`label_many` from Python, one thread, import included",
+        "The command line",
+        middle(package),
+        command,
+    );
+    Ok(())
+}
+
 pub(super) fn encoder(bench: &mut Bench) -> Result<()> {
     let program =
         super::build(&["--package", "bisrl-neural", "--example", "scores"], "examples/scores")?;

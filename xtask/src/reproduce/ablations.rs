@@ -1,7 +1,7 @@
 //! The default system, with each of its parts taken out in turn.
 
 use anyhow::Result;
-use bisrl::{Bdp, Labeler, Options, Pair, System, View};
+use bisrl::{Bdp, Labeler, Options, System, View};
 
 use super::corpora::{Parallel, options};
 use super::report::{Report, beside, gain};
@@ -11,10 +11,9 @@ use crate::markdown::{Table, cells};
 const PAIRED: [&str; 2] = ["source.paired", "target.paired"];
 
 pub(super) fn table(corpus: &Parallel, report: &mut Report) -> Result<()> {
-    let mut inputs: Vec<Pair> = corpus.test.input.clone();
-    inputs.iter_mut().for_each(|pair| pair.alignment = None);
     let run = |change: &dyn Fn(&mut Options)| -> Result<_> {
         let mut options = options(System::Joint);
+        let inputs = corpus.input(&corpus.test, &mut options);
         change(&mut options);
         let found = label_all(&Labeler::with_model(corpus.model.clone(), options)?, &inputs)?;
         Ok(bisrl_eval::score(&found, &corpus.test.gold, Some(&corpus.test.links))?)
@@ -22,15 +21,26 @@ pub(super) fn table(corpus: &Parallel, report: &mut Report) -> Result<()> {
     let info = corpus.model.info();
     let (default, mono) = (run(&|_| {})?, run(&|options| options.system = System::Mono)?);
     let mut rows = Vec::new();
-    for view in [View::Phrase, View::Dependency, View::Chunk] {
-        let uses = |language: &&bisrl::LanguageInfo| {
-            language.views.iter().any(|&(name, weight)| name == view.name() && weight > 0.0)
-        };
-        let users: Vec<_> =
-            info.languages.iter().filter(uses).map(|language| language.lang.as_str()).collect();
-        let users = if users.is_empty() { "neither language".into() } else { users.join(" and ") };
+    let has_networks = corpus.model.network("zh").is_ok();
+    if has_networks {
         rows.push((
-            format!("Without the {view} view (used by {users})"),
+            "With the smaller networks (`--fast`)".to_owned(),
+            run(&|options| options.fast = true)?,
+        ));
+        rows.push((
+            "With the linear models (`--without network`)".to_owned(),
+            run(&|options| options.without = vec![View::Network])?,
+        ));
+    }
+    let is_used = |view: &View| {
+        info.languages
+            .iter()
+            .flat_map(|language| &language.views)
+            .any(|&(name, weight)| name == view.name() && weight > 0.0)
+    };
+    for view in [View::Phrase, View::Dependency, View::Chunk].into_iter().filter(is_used) {
+        rows.push((
+            format!("Without the {view} view"),
             run(&|options| options.without = vec![view])?,
         ));
     }
@@ -66,7 +76,7 @@ pub(super) fn table(corpus: &Parallel, report: &mut Report) -> Result<()> {
     let both = default.compare(&mono, &PAIRED)?;
     let text = format!(
         "Span F1 on the test predicates that have a translation, with our own word aligner. A view or BDP is in the \
-         default only where it gains on the development data. `joint` gains {} over `mono`.",
+         default only where it gains 0.1 on the development data. `joint` gains {} over `mono`.",
         gain(&both)
     );
     report.section("The joint system and its ablations", &text, table);

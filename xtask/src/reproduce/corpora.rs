@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
-use bisrl::{GoldLink, Labeler, Model, Options, Pair, Predicates, Use};
+use bisrl::{GoldLink, Labeler, Model, Options, Pair, Predicates, System, Use};
 use rayon::prelude::*;
 
 /// Some sentences or pairs as they should be labelled, and as the systems get them: with
@@ -35,16 +35,29 @@ pub(super) struct Monolingual {
 }
 
 /// The options of a system that gets a [`Split`]'s input.
-pub(super) fn options(system: bisrl::System) -> Options {
+pub(super) fn options(system: System) -> Options {
     let mut options = Options::default();
     (options.system, options.predicates, options.parsed) = (system, Predicates::Given, true);
     options
 }
 
+impl Parallel {
+    /// A split's input for some options. `joint` and `mono` align the words themselves, and find
+    /// their own trees if they have networks.
+    pub(super) fn input(&self, split: &Split, options: &mut Options) -> Vec<Pair> {
+        let mut pairs = split.input.clone();
+        if matches!(options.system, System::Joint | System::Mono) {
+            pairs.iter_mut().for_each(|pair| pair.alignment = None);
+            options.keep = [self.model.network("zh").is_ok().then_some(Use::Tokens); 2];
+        }
+        pairs
+    }
+}
+
 impl Split {
-    /// Parses the gold words with the model, and aligns them where the pairs have no alignment.
-    pub(super) fn parsed(gold: Vec<Pair>, model: &Arc<Model>) -> Result<Self> {
-        let mut options = options(bisrl::System::Yang);
+    /// Parses the gold words as a system would, and aligns them where the pairs have no alignment.
+    pub(super) fn parsed(gold: Vec<Pair>, model: &Arc<Model>, system: System) -> Result<Self> {
+        let mut options = options(system);
         options.keep = [Some(Use::Tokens); 2];
         let labeler = Labeler::with_model(model.clone(), options)?;
         let parse = |gold: &Pair| -> Result<Pair> {

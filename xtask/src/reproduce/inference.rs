@@ -12,10 +12,10 @@ use super::report::{Report, beside, percent};
 use crate::markdown::{Table, cells};
 
 fn problems(corpus: &Parallel, system: System) -> Result<Vec<Problem>> {
-    let labeler = Labeler::with_model(corpus.model.clone(), options(system))?;
-    let mut problems = Vec::new();
-    for mut pair in corpus.test.input.iter().cloned() {
-        pair.alignment = pair.alignment.filter(|_| system != System::Joint);
+    let mut options = options(system);
+    let pairs = corpus.input(&corpus.test, &mut options);
+    let (labeler, mut problems) = (Labeler::with_model(corpus.model.clone(), options)?, Vec::new());
+    for pair in pairs {
         problems.extend(labeler.problems(pair)?);
     }
     Ok(problems)

@@ -12,6 +12,19 @@ use super::report::{Report, beside, gain, score_cells, scores};
 use crate::accuracy::label_all;
 use crate::markdown::{Table, cells};
 
+/// How the systems depart from the paper, on any corpus.
+pub(super) const DEPARTURES: [&str; 9] = [
+    "Each labeller has about ten conjunctions of features beyond the paper's, sense features from the predicate's dependents or the following chunks, and coarser sequences of roles.",
+    "Candidates are pruned: to words within 60 of the predicate, and then by the tree or the chunks.",
+    "A bonus is added to every role's score, for recall.",
+    "Roles rarer than one argument in 4,000 are not learned.",
+    "Verb formation is an approximation, since the paper only cites it.",
+    "Global features rerank the three best labellings of each sense.",
+    "The labellers' linear scores are added, with a weight for the chunk labeller, where Eq. 3 adds probabilities, which do not decompose.",
+    "The step size is ours, since the paper gives none.",
+    "The answer is the best that either labeller proposed in any iteration, whether or not they agreed.",
+];
+
 /// Each system, with the paper's precision, recall and F1, and its complexity.
 const SYSTEMS: [(&str, System, [f64; 3], &str); 3] = [
     ("Dependency (`luo-dep`)", System::LuoDep, [82.94, 75.36, 78.97], "O(m·P·n·A)"),
@@ -55,6 +68,9 @@ pub(super) fn results(corpus: &Monolingual, report: &mut Report) -> Result<()> {
                 paper,
                 *system == System::Luo && both.is_significant(),
             );
+            let senses = run.total("source.senses");
+            let senses =
+                if senses == Tally::default() { String::new() } else { beside(senses.f1(), None) };
             table.row(cells![
                 language,
                 name,
@@ -62,19 +78,20 @@ pub(super) fn results(corpus: &Monolingual, report: &mut Report) -> Result<()> {
                 r,
                 f1,
                 beside(run.f1("source.head"), None),
-                beside(run.f1("source.senses"), None)
+                senses
             ]);
         }
-        let measured = format!("F1 {dependency:.1} against {chunk:.1}");
+        let lead = runs[0].compare(&runs[1], &["source.conll2009"])?;
+        let measured = format!("F1 {}", gain(&lead));
         report.claim(
             &format!("Luo: the dependency labeller beats the chunk labeller ({language})"),
-            dependency > chunk,
+            lead.is_significant(),
             measured,
         );
         let measured = format!("F1 {}, head F1 {}", gain(&both), gain(&heads));
         report.claim(
             &format!("Luo: dual decomposition beats both ({language})"),
-            both.difference > 0.0,
+            both.is_significant(),
             measured,
         );
 

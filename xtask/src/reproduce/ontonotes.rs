@@ -171,7 +171,7 @@ impl Arguments {
             "Xinhua's documents {range:?} have no one-to-one pairs; do the .parallel files have `map` lines?"
         );
         let mut split = if automatic.is_empty() {
-            Split::parsed(gold, base)?
+            Split::parsed(gold, base, bisrl::System::Yang)?
         } else {
             let aligner = Labeler::with_model(base.clone(), options(System::Yang))?;
             for pair in &mut automatic {

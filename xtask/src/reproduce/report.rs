@@ -32,8 +32,9 @@ impl Report {
     }
 
     /// Says what data some experiments ran on, and how they depart from the paper.
-    pub(super) fn describe(&mut self, experiments: &str, notes: &[String]) {
-        let notes: String = notes.iter().flat_map(|note| ["- ", note, "\n"]).collect();
+    pub(super) fn describe(&mut self, experiments: &str, data: &[String], method: &[&str]) {
+        let notes = data.iter().map(String::as_str).chain(method.iter().copied());
+        let notes: String = notes.flat_map(|note| ["- ", note, "\n"]).collect();
         let _ = write!(self.corpora, "\n{experiments}:\n\n{notes}");
     }
 
@@ -50,7 +51,8 @@ impl Report {
             "# The papers' experiments\n\n`cargo xtask reproduce-tables` writes this page. *Yang* is Yang, Zhou and Zong, \
              *Bilingual Semantic Role Labeling Inference via Dual Decomposition*; *Luo* is Luo, Asahara and Matsumoto, \
              *Dual Decomposition for Chinese Semantic Role Labeling*. A figure in brackets is the paper's, on the \
-             paper's corpus. An asterisk marks a gain that is significant by paired bootstrap (1,000 samples, 95%).\n\n\
+             paper's corpus. An asterisk marks a gain that is significant by paired bootstrap (1,000 samples, 95%). A claim of a gain \
+             has held only if the gain is significant.\n\n\
              ## Claims\n\n{}\n## Corpora, and departures from the papers\n{}{}",
             self.claims, self.corpora, self.sections
         );

@@ -40,11 +40,8 @@ fn restricted(pairs: &[Pair], inputs: &[Pair]) -> Vec<Pair> {
 }
 
 impl Run {
-    pub(super) fn new(corpus: &Parallel, split: &Split, options: Options) -> Result<Self> {
-        let mut inputs = split.input.clone();
-        if matches!(options.system, System::Joint | System::Mono) {
-            inputs.iter_mut().for_each(|pair| pair.alignment = None);
-        }
+    pub(super) fn new(corpus: &Parallel, split: &Split, mut options: Options) -> Result<Self> {
+        let inputs = corpus.input(split, &mut options);
         let found = label_all(&Labeler::with_model(corpus.model.clone(), options)?, &inputs)?;
         let [scored, gold] = [&found, &split.gold].map(|pairs| restricted(pairs, &split.input));
         Ok(Self { report: Report::new(Metrics::ALL).add_all(&scored, &gold, None)?, found })

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use bisrl::Model;
 use bisrl::io::{read_links, read_pairs};
+use bisrl::{Model, System};
 
 use super::corpora::{Monolingual, Parallel, Split};
 use super::licensed::Licensed;
@@ -58,7 +58,7 @@ impl Sources {
             None if data.has("gsd") || data.has("ewt") => open_words(data, &model)?,
             None => {
                 let chinese = fixtures(&model)?.gold.into_iter().map(|pair| pair.source).collect();
-                let split = Split::parsed(alone(chinese), &model)?;
+                let split = Split::parsed(alone(chinese), &model, System::Luo)?;
                 Monolingual {
                     notes: vec![FIXTURES.into()],
                     model,
@@ -72,13 +72,13 @@ impl Sources {
 
 fn open_parallel(data: &Data, model: &Arc<Model>) -> Result<Parallel> {
     let split = |name| -> Result<Split> {
-        let split = Split::parsed(data.aligned_pud(name, "intersect")?, model)?;
+        let split = Split::parsed(data.aligned_pud(name, "intersect")?, model, System::Yang)?;
         Ok(Split { links: data.links(name)?, ..split })
     };
     let notes = [
         "**The corpus is not the paper's**, so the figures beside each other are not comparable. It is `pud` (news and Wikipedia), whose roles and links are model-labelled, in place of OntoNotes' Xinhua news.",
         "The labellers are those of the embedded model, trained on `gsd`, `ewt` and `pud/train`, in place of the two PropBanks.",
-        "The automatic trees are our parser's dependency trees over the gold words, in place of phrase-structure trees from the Berkeley and Charniak parsers.",
+        "The automatic trees are our small networks' dependency trees over the gold words, in place of phrase-structure trees from the Berkeley and Charniak parsers.",
         "The intersected word alignments are eflomal's, in place of GIZA++'s.",
         "Chinese verb classes come from the training data, since no Chinese frame files are open.",
     ];
@@ -92,10 +92,11 @@ fn open_parallel(data: &Data, model: &Arc<Model>) -> Result<Parallel> {
 }
 
 fn open_words(data: &Data, model: &Arc<Model>) -> Result<Monolingual> {
-    let split = |lang, name| Split::parsed(alone(verbal(data.treebank(lang, name)?)), model);
+    let split =
+        |lang, name| Split::parsed(alone(verbal(data.treebank(lang, name)?)), model, System::Luo);
     let notes = [
         "**The corpora are not the paper's**, so the figures beside each other are not comparable. They are `gsd` (Chinese, with model-labelled roles) and `ewt` (English, which the paper left for later), in place of CoNLL-2009.",
-        "The labellers are those of the embedded model. Tags and trees are our parser's, over the gold words.",
+        "The labellers are those of the embedded model. Tags and trees are our linear parser's, over the gold words.",
         "Chinese senses are not labelled, so every Chinese sense counts as right. Chinese verb classes come from the training data.",
         "The chunker learns from chunks that rules derive from dependency trees.",
     ];
@@ -122,6 +123,6 @@ fn fixtures(model: &Arc<Model>) -> Result<Split> {
     )?;
     Ok(Split {
         links: read_links(crate::in_repository("fixtures/pairs.links"))?,
-        ..Split::parsed(pairs, model)?
+        ..Split::parsed(pairs, model, System::Yang)?
     })
 }

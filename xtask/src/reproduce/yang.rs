@@ -9,6 +9,16 @@ use super::report::{Report, gain, score_cells, scores};
 use super::runs::{Run, Runs, SIDES};
 use crate::markdown::Table;
 
+/// How the systems depart from the paper, on any corpus.
+pub(super) const DEPARTURES: [&str; 6] = [
+    "On a dependency tree, a phrase is a word's yield; a preposition on the verb joins its object, a clause may split into its subject and the rest, and the path is made of relations, with the phrase's side of the predicate.",
+    "On such a tree, the labeller learns from the phrases that have a gold argument's head, and the cut of its identifier is tuned on the development data.",
+    "The similarity of Eq. 1 is corrected, and Algorithm 1 searches all phrases, as the paper's prose says.",
+    "Each forbidden pair of roles has a multiplier of its own, since the paper's Algorithm 2 still couples the two sides.",
+    "Zhuang and Zong's program has Yang's labellers and consistency model, and a reward that is tuned on the development data.",
+    "The rules of Table XI sort the errors, which the paper sorted by hand.",
+];
+
 /// Each value of a threshold, with the paper's precision, recall and F1.
 const TABLE_IV: &[[f64; 4]] = &[
     [1.0, 90.2, 84.9, 87.5],
@@ -168,46 +178,19 @@ pub(super) fn results(runs: &Runs, report: &mut Report) -> Result<()> {
     );
 
     let claims = [
-        (
-            "Yang's system beats the monolingual one significantly, on both sides",
-            &yang[1],
-            baseline,
-            "span",
-            true,
-        ),
-        ("Zhuang and Zong's does so too", &zhuang[0], baseline, "span", true),
-        (
-            "Yang's system beats Zhuang and Zong's on both sides",
-            &yang[1],
-            &zhuang[0],
-            "span",
-            false,
-        ),
-        (
-            "BDP improves argument identification significantly, on both sides",
-            &yang[1],
-            &yang[0],
-            "identification",
-            true,
-        ),
-        ("BDP improves the monolingual system on both sides", projected, baseline, "span", false),
-        (
-            "BDP improves Zhuang and Zong's system on both sides",
-            &zhuang[1],
-            &zhuang[0],
-            "span",
-            false,
-        ),
-        ("BDP improves Yang's system on both sides", &yang[1], &yang[0], "span", false),
+        ("Yang's system beats the monolingual one", &yang[1], baseline, "span"),
+        ("Zhuang and Zong's system beats the monolingual one", &zhuang[0], baseline, "span"),
+        ("Yang's system beats Zhuang and Zong's", &yang[1], &zhuang[0], "span"),
+        ("BDP improves argument identification", &yang[1], &yang[0], "identification"),
+        ("BDP improves the monolingual system", projected, baseline, "span"),
+        ("BDP improves Zhuang and Zong's system", &zhuang[1], &zhuang[0], "span"),
+        ("BDP improves Yang's system", &yang[1], &yang[0], "span"),
     ];
-    for (claim, run, baseline, measure, significantly) in claims {
+    for (claim, run, baseline, measure) in claims {
         let sides = compare(run, baseline, measure)?;
-        let held = sides
-            .iter()
-            .all(|side| if significantly { side.is_significant() } else { side.difference > 0.0 });
         report.claim(
-            &format!("Yang: {claim}"),
-            held,
+            &format!("Yang: {claim}, on both sides"),
+            sides.iter().all(Comparison::is_significant),
             format!("Chinese {}, English {}", gain(&sides[0]), gain(&sides[1])),
         );
     }

@@ -1,6 +1,7 @@
 //! The argument aligner through its public interface.
 
 mod decoding;
+mod meaning;
 mod training;
 
 use bisrl_arg_align::{ArgumentAligner, Evidence};

@@ -76,7 +76,33 @@ fn parse_and_align_feed_label() {
     assert!(folder.read("a.en.conllu").contains("\tsold\tsell\tVERB\tVBD\t_\t0\troot\t_\t_\n"));
     assert!(folder.read("a.align").split(' ').any(|link| link == "1-2"));
     let steps = folder.records("label a.zh.conllu a.en.conllu --align a.align --parsed");
-    assert_eq!(steps, folder.records("label a.tsv"));
+    let summary =
+        |record: &Value| (frames(&record["source"]), frames(&record["target"]), links(record));
+    assert!(steps.iter().map(summary).eq(folder.records("label a.tsv").iter().map(summary)));
+}
+
+#[test]
+fn an_alignment_of_tokenised_text_replaces_the_built_in_aligner() {
+    let folder = Folder::new();
+    let [source, target] = ["猫 吃 了 鱼", "The cat ate the fish"];
+    folder
+        .write("b.txt", format!("{source} ||| {target}\n"))
+        .write("b.tsv", format!("{source}\t{target}\n"));
+    folder.write("b.zh", source).write("b.en", target);
+    folder
+        .write("b.align", "0-1 1-2 3-4\n")
+        .write("one.align", "1-2 2-3 4-5\n")
+        .write("none.align", "\n");
+    for input in ["b.txt", "b.tsv", "b.zh b.en"] {
+        let label = |links| {
+            folder.records(&format!("label {input} --use tokens --align {links}")).remove(0)
+        };
+        let found = label("b.align");
+        assert_eq!(found["alignment"], serde_json::json!([[0, 1], [1, 2], [3, 4]]));
+        assert_eq!(links(&found), [[0, 0]]);
+        assert_eq!(label("one.align --align-base 1"), found);
+        assert!(links(&label("none.align")).is_empty());
+    }
 }
 
 #[test]
@@ -111,7 +137,7 @@ fn a_model_for_any_two_languages_is_trained_described_and_used() {
     let folder = Folder::new();
     let langs = format!("--langs ja,nl {TREES}");
     folder.ok(&format!(
-        "train {langs} --links pairs.links --parallel pairs.tsv --credits ours -o m.bisrl"
+        "train -q {langs} --links pairs.links --parallel pairs.tsv --credits ours -o m.bisrl"
     ));
     let info = &folder.records("info m.bisrl --to json")[0];
     assert_eq!([&info["languages"][1]["lang"], &info["credits"]], ["nl", "ours"]);
@@ -133,4 +159,27 @@ fn files_that_do_not_belong_together_are_refused() {
         .write("b.tsv", format!("no tab\n{}", lines[1..].concat()))
         .fails("label b.tsv -o out.jsonl");
     assert!(folder.run(&format!("eval out.jsonl {GOLD}")).err.contains("1 of 8 records failed"));
+}
+
+#[test]
+fn info_explains_rolesets_and_roles() {
+    let folder = Folder::new();
+    assert!(
+        folder.ok("info sell.01").contains("A2  buyer")
+            && folder.ok("info am-cnd").contains("condition")
+    );
+    assert!(folder.fails("info sell.99").contains("none of the model's rolesets"));
+    assert!(folder.fails("info missing.bisrl").contains("missing.bisrl: "));
+    let found = folder.records("label a.tsv");
+    assert_eq!(found[0]["target"]["frames"][0]["arguments"][0]["meaning"], "seller");
+}
+
+#[test]
+fn a_record_keeps_its_kinds_of_predicate_when_it_is_read_back() {
+    let folder = Folder::new();
+    let labelled = folder
+        .write("b.tsv", "这个房间很大。\tThis room is big.\n")
+        .ok("label b.tsv --predicates all");
+    assert!(labelled.contains("\"kind\":\"adjective\""));
+    assert_eq!(folder.write("b.jsonl", &labelled).ok("convert b.jsonl --to jsonl"), labelled);
 }

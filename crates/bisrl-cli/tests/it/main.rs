@@ -1,12 +1,14 @@
 //! Runs the `bisrl` binary as a user would.
 #![allow(clippy::unwrap_used, reason = "the helpers of tests may panic")]
 
+mod check;
 mod commands;
 #[cfg(unix)]
 mod docs;
 mod help;
 mod inputs;
 mod outputs;
+mod project;
 mod runs;
 
 use std::path::{Path, PathBuf};

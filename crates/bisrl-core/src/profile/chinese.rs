@@ -12,6 +12,7 @@ pub(super) const PROFILE: Profile = Profile {
     passive_markers: &["被"],
     head_side: Right,
     spelling: super::english::SPELLING,
+    verbs: super::verbs::UNIVERSAL,
     negation: super::negation::CHINESE,
     gloss_rules: &[],
     convention: Some(super::conventions::chinese),

@@ -16,11 +16,13 @@ pub(super) const SPELLING: Spelling = Spelling {
         that|s what|s you|re they|re",
     bound_prefixes: "anti bi co counter de e ex inter intra mid mis multi neo non over post pre pro \
         re semi sub tri ultra un vice",
+    elided_words: "",
 };
 
 pub(super) const PROFILE: Profile = Profile {
     code: "en",
     spelling: SPELLING,
+    verbs: super::verbs::ENGLISH,
     negation: super::negation::ENGLISH,
     gloss_rules: super::glosses::ENGLISH,
     convention: Some(super::conventions::english),

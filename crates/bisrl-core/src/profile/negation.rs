@@ -66,7 +66,6 @@ pub(super) const CHINESE: Negation = Negation {
         "對不起", "差不多", "了不起", "要不", "说不定", "怪不得", "恨不得", "巴不得",
     ],
     implicit: "不 没 无 未 非 否 禁 缺 失 拒 难 免 止 乏 勿 莫 少 才 只",
-    ..UNIVERSAL
 };
 
 fn listed(words: &[&str], word: &str) -> bool {

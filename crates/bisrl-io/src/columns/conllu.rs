@@ -29,6 +29,9 @@ pub(crate) const STANDARD: [&str; 13] = [
 /// Marks in MISC the root of a line's later sentence, since CoNLL-U allows one root.
 pub(crate) const LATER_ROOT: &str = "Root=Yes";
 
+/// The value of the comment `propbank` on a sentence in which only some predicates have frames.
+pub(crate) const PARTIAL: &str = "partial";
+
 /// The columns that a file's first block declares.
 pub(crate) fn declared(first: &Block) -> Option<Columns> {
     let names = first.text.split('\n').find_map(|line| comment_value(line, "global.columns"))?;
@@ -123,6 +126,7 @@ fn parse_words<'t, 'a>(
         STANDARD.map(|name| columns.find(name));
     let mut sentence = Sentence::from_text(lang, "");
     sentence.tokens.reserve(table.rows.len());
+    sentence.partial = table.comment("propbank") == Some(PARTIAL);
     if is_empty(table) {
         return Ok((sentence, Vec::new()));
     }

@@ -3,7 +3,7 @@
 use bisrl_core::{DependencyTree, Frame, Sentence, Span};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::conllu::{EMPTY, LATER_ROOT, STANDARD};
+use super::conllu::{EMPTY, LATER_ROOT, PARTIAL, STANDARD};
 use super::heads;
 use super::kept::{Columns, Original};
 use super::line::{Line, dependencies};
@@ -65,6 +65,9 @@ impl<'a> Layout<'a> {
         let text =
             if sentence.is_empty() && self.standard == 10 { "_".into() } else { spelled(sentence) };
         comments(&mut line, id, text.trim(), original);
+        if sentence.partial && self.format != Format::Ud {
+            line.raw("# propbank = ").raw(PARTIAL).raw("\n");
+        }
         let frames = heads::in_order(sentence);
         if sentence.is_empty() {
             let cells = ["1", "_", "_", "X", "_", "_", "0", "root", "_", EMPTY];

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bisrl_core::Sentence;
 
+use super::conllu::PARTIAL;
 use super::table::{Cut, Row, Table, comment_value};
 use crate::InputFormat;
 use crate::input::Block;
@@ -84,6 +85,8 @@ impl<'a> Original<'a> {
             original.words.clear();
             original.others.clear();
         }
+        // The writer adds this one again where it still holds.
+        original.comments.retain(|line| comment_value(line, "propbank") != Some(PARTIAL));
         if kept.old_roles {
             original.comments.retain(|line| comment_value(line, "propbank") != Some("no-up"));
         }

@@ -29,6 +29,7 @@ struct Side {
     heads: Option<Vec<Option<usize>>>,
     relations: Option<Vec<String>>,
     parsed: bool,
+    partial: bool,
     tree: Option<String>,
     frames: Vec<Predicate>,
     scores: Option<Vec<Predicate>>,
@@ -39,6 +40,7 @@ struct Side {
 struct Predicate {
     predicate: usize,
     roleset: Option<String>,
+    kind: Option<String>,
     #[serde(default)]
     arguments: Vec<Labelled>,
     #[serde(default)]
@@ -103,10 +105,21 @@ pub(super) fn parse(json: &RawValue, lang: &str) -> Result<Sentence, Cause> {
     let mut sentence = words(&mut side, lang)?;
     syntax(&mut side, &mut sentence)?;
     sentence.validate()?;
+    sentence.partial = side.partial;
     let mut total = 0;
     for frame in side.frames {
         count_arguments(&mut total, frame.arguments.len())?;
         let roleset = roleset(&frame, &sentence);
+        // A record has no tags, but a frame's kind is its predicate's.
+        if let Some(token) =
+            sentence.tokens.get_mut(frame.predicate).filter(|token| token.tag().is_empty())
+        {
+            token.upos.push_str(match frame.kind.as_deref() {
+                Some("adjective") => "ADJ",
+                Some("noun") => "NOUN",
+                _ => "",
+            });
+        }
         let arguments = frame.arguments.into_iter().map(|given| argument(given, &sentence));
         sentence.frames.push(Frame::new(frame.predicate, roleset, arguments.collect()));
     }

@@ -63,11 +63,12 @@ impl Json<'_> {
         let text = Text::new(sentence);
         self.words(sentence).list(",\"frames\":", &sentence.frames, |json, frame| {
             json.put("{\"predicate\":", frame.predicate).put(",\"roleset\":", &frame.roleset);
+            json.put(",\"kind\":", sentence.predicate_kind(frame.predicate).name());
             json.put(",\"negated\":", sentence.is_negated(frame));
             json.list(",\"arguments\":", &frame.arguments, |json, a| json.argument(a, &text));
             json.raw("}");
         });
-        self.raw("}");
+        self.raw(if sentence.partial { ",\"partial\":true}" } else { "}" });
     }
 
     fn argument(&mut self, argument: &Argument, text: &Text) {

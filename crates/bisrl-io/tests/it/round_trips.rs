@@ -4,55 +4,89 @@ use bisrl_core::{
     Alignment, Argument, ArgumentLink, Candidate, ConstituentTree, DependencyTree, Frame, Link,
     ScoredFrame, Span,
 };
-use fastrand::Rng;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use test_support::for_all;
 
 use super::*;
 
 const FORMS: [&str; 12] = ["owl", "猫", "😀", "(", "a)b", "#", "*", "\"", "1-2", "|", "-", "<&>"];
 const ROLES: [&str; 6] = ["A0", "A1", "AM-TMP", "C-A1", "R-A0", "施事"];
 
-fn pick<'a>(rng: &mut Rng, list: &[&'a str]) -> &'a str {
-    list[rng.usize(..list.len())]
+/// A phrase-structure tree: a word, or a phrase of one or two parts.
+#[derive(Debug, Clone)]
+enum Tree {
+    Word,
+    Phrase(&'static str, Vec<Tree>),
 }
 
-fn grow(rng: &mut Rng, words: usize, parent: usize, nodes: &mut Vec<(String, Option<usize>)>) {
-    nodes.push((pick(rng, &["NP", "VP", "S"]).into(), Some(parent)));
-    let (node, left) = (nodes.len() - 1, rng.usize(1..=words));
-    for size in [left, words - left] {
-        match size {
-            0 => {}
-            1 => nodes.push(("NN".into(), Some(node))),
-            _ => grow(rng, size, node, nodes),
-        }
+impl Tree {
+    /// Lists its nodes with their parents, and counts its words.
+    fn flatten(&self, parent: usize, nodes: &mut Vec<(String, Option<usize>)>) -> usize {
+        let Self::Phrase(label, parts) = self else {
+            nodes.push(("NN".into(), Some(parent)));
+            return 1;
+        };
+        nodes.push(((*label).into(), Some(parent)));
+        let node = nodes.len() - 1;
+        parts.iter().map(|part| part.flatten(node, nodes)).sum()
     }
 }
 
-/// A sentence with both trees, perhaps several roots, and frames whose arguments do not overlap.
-fn random_sentence(rng: &mut Rng) -> Sentence {
-    let words = rng.usize(1..10);
-    let mut side = Sentence::from_tokens("en", (0..words).map(|_| pick(rng, &FORMS)));
-    for token in &mut side.tokens {
-        (token.lemma, token.upos, token.xpos) =
-            (format!("{}x", token.form), "NOUN".into(), "NN".into());
+const MOST_WORDS: usize = 16;
+
+fn trees() -> impl Strategy<Value = Tree> {
+    fn phrases(parts: impl Strategy<Value = Tree>) -> impl Strategy<Value = Tree> {
+        (select(&["NP", "VP", "S"][..]), vec(parts, 1..=2))
+            .prop_map(|(label, parts)| Tree::Phrase(label, parts))
     }
-    let heads: Vec<_> = (0..words).map(|word| rng.usize(..=word).checked_sub(1)).collect();
-    let relations = heads.iter().map(|head| head.map_or("root", |_| "obl:tmod").into()).collect();
-    side.dependencies = Some(DependencyTree::new(heads, relations).unwrap());
-    let mut nodes = vec![("TOP".to_owned(), None)];
-    grow(rng, words, 0, &mut nodes);
-    side.constituents = Some(ConstituentTree::new(nodes).unwrap());
-    for predicate in 0..words {
-        let (mut arguments, mut start) = (Vec::new(), 0);
-        while start < words {
-            let span = Span::new(start, rng.usize(start + 1..=words));
-            if rng.bool() && !span.contains(predicate) {
-                arguments.push(Argument::new(pick(rng, &ROLES), span, rng.usize(span.range())));
-            }
-            start = span.end;
+    phrases(Just(Tree::Word).prop_recursive(3, 16, 2, phrases))
+}
+
+/// Runs of words, one after another: each one's length, its role if it has one, and its head.
+type Runs = Vec<(usize, Option<&'static str>, Index)>;
+
+fn frame(predicate: usize, words: usize, runs: &Runs) -> Frame {
+    let mut end = 0;
+    let arguments = runs.iter().filter_map(|&(length, role, head)| {
+        let span = Span::new(end, words.min(end + length));
+        end = span.end;
+        let role = role.filter(|_| !span.is_empty() && !span.contains(predicate))?;
+        Some(Argument::new(role, span, span.start + head.index(span.len())))
+    });
+    Frame::new(predicate, "go_on.15", arguments.collect())
+}
+
+/// Sentences with both trees, perhaps several roots, and frames whose arguments do not overlap.
+fn sentences() -> impl Strategy<Value = Sentence> {
+    let runs =
+        vec((1..4usize, prop::option::weighted(0.7, select(&ROLES[..])), any::<Index>()), 0..6);
+    let word = (select(&FORMS[..]), any::<Index>(), prop::option::of(runs));
+    (trees(), vec(word, MOST_WORDS)).prop_map(|(tree, mut words)| {
+        let mut nodes = vec![("TOP".to_owned(), None)];
+        words.truncate(tree.flatten(0, &mut nodes));
+        let mut side = Sentence::from_tokens("en", words.iter().map(|word| word.0));
+        for token in &mut side.tokens {
+            (token.lemma, token.upos, token.xpos) =
+                (format!("{}x", token.form), "NOUN".into(), "NN".into());
         }
-        side.frames.extend(rng.bool().then(|| Frame::new(predicate, "go_on.15", arguments)));
-    }
-    side
+        let places = || words.iter().enumerate();
+        let heads: Vec<_> =
+            places().map(|(at, word)| word.1.index(at + 1).checked_sub(1)).collect();
+        let relations =
+            heads.iter().map(|head| head.map_or("root", |_| "obl:tmod").into()).collect();
+        side.dependencies = Some(DependencyTree::new(heads, relations).unwrap());
+        side.constituents = Some(ConstituentTree::new(nodes).unwrap());
+        side.frames = places()
+            .filter_map(|(at, word)| Some(frame(at, words.len(), word.2.as_ref()?)))
+            .collect();
+        side
+    })
+}
+
+fn labelled_pairs() -> impl Strategy<Value = Pair> {
+    (sentences(), sentences()).prop_map(|(source, target)| Pair::new("s", source, Some(target)))
 }
 
 fn round_trip(pair: &Pair, format: OutputFormat) -> Pair {
@@ -86,9 +120,7 @@ fn arguments<T: Ord>(side: &Sentence, place: fn(&Argument) -> T) -> Vec<(usize, 
 #[test]
 fn each_format_gives_back_what_it_holds() {
     use OutputFormat::*;
-    let mut rng = Rng::with_seed(1);
-    for _ in 0..200 {
-        let pair = Pair::new("s", random_sentence(&mut rng), Some(random_sentence(&mut rng)));
+    for_all(200, labelled_pairs(), |pair| {
         for format in
             [Jsonl, Conllu, Up1English, Up1Chinese, Conll2005, Conll2009, Conll2012, Brackets]
         {
@@ -115,14 +147,13 @@ fn each_format_gives_back_what_it_holds() {
                 );
             }
         }
-    }
+    });
 }
 
 #[test]
 fn records_and_scores_come_back_exactly() {
-    let mut rng = Rng::with_seed(2);
-    for _ in 0..100 {
-        let mut pair = Pair::new("s", random_sentence(&mut rng), Some(random_sentence(&mut rng)));
+    let strategy = (labelled_pairs(), vec(-20.0..20.0f32, ROLES.len()), any::<(bool, bool)>());
+    for_all(100, strategy, |(mut pair, numbers, marks)| {
         pair.alignment = Some(Alignment::new([(0, 0)]));
         let mut labelled = round_trip(&pair, OutputFormat::Jsonl);
         if let Some(argument) =
@@ -130,6 +161,7 @@ fn records_and_scores_come_back_exactly() {
         {
             (argument.probability, argument.changed, argument.changed_from) =
                 (0.25, true, Some("A2".into()));
+            argument.meaning = Some("\"goer\"".into());
             labelled.target = Some(labelled.source.clone());
             labelled.links.push(Link::new(0, 0, true, vec![ArgumentLink::new(0, 0, 0.5, false)]));
             (labelled.links[0].similarity, labelled.links[0].arguments[0].similarity) = (0.5, 0.25);
@@ -147,13 +179,13 @@ fn records_and_scores_come_back_exactly() {
             let mut scores: Vec<_> =
                 side.frames.drain(..).map(|frame| ScoredFrame::fixed(&frame)).collect();
             for frame in &mut scores {
-                let roles = ROLES.iter().rev().map(|&role| (role.into(), 40.0 * rng.f32() - 20.0));
+                let roles = ROLES.iter().rev().map(|&role| role.into()).zip(numbers.clone());
                 let mut candidate = Candidate::new(Span::word(0), 0, roles.collect());
-                (candidate.projected, frame.fixed) = (rng.bool(), rng.bool());
+                (candidate.projected, frame.fixed) = marks;
                 frame.candidates.push(candidate);
             }
             side.scores = Some(scores);
         }
         assert_eq!(round_trip(&pair, OutputFormat::Scores), pair);
-    }
+    });
 }

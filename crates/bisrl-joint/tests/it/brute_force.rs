@@ -140,7 +140,8 @@ fn frame_value(frame: &ScoredFrame, objective: Objective, choice: &Choice) -> Op
     let total = |c: &Candidate| c.scores.iter().map(|s| f64::from(s.1).exp()).sum::<f64>();
     let scores = chosen.iter().map(|(c, (_, score))| match objective {
         Objective::Joint => f64::from(*score),
-        _ => f64::from(*score).exp() / total(c),
+        Objective::Yang => f64::from(*score).exp() / total(c),
+        _ => (f64::from(*score).exp() - 1.0) / (total(c) + 1.0),
     });
     allowed.then(|| scores.sum())
 }

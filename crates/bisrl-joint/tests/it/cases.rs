@@ -65,6 +65,22 @@ fn rewards_relabel_one_argument_and_recover_another() {
 }
 
 #[test]
+fn zhuang_drops_the_loser_of_a_conflict_unless_it_has_another_likely_role() {
+    let decode = |second: f32| {
+        let candidates =
+            [candidate(0, 1, &[("A0", 3.0)]), candidate(1, 2, &[("A0", 1.0), ("A2", second)])];
+        show(
+            &Decoder::new(Options::new(Objective::Zhuang))
+                .decode(&frame(candidates))
+                .unwrap()
+                .frame,
+        )
+    };
+    assert_eq!(decode(-3.0), "A0 0..1");
+    assert!(decode(0.5).contains("A2 1..2"));
+}
+
+#[test]
 fn a_fixed_frame_guides_and_keeps_even_what_breaks_the_constraints() {
     let arguments = [("C-A1", 0, 2), ("A0", 1, 4), ("A0", 5, 6)];
     let arguments =

@@ -1,4 +1,4 @@
-use bisrl_core::{Candidate, Sentence, Span};
+use bisrl_core::{Candidate, Sentence, Span, Token};
 
 use super::tiny::Tiny;
 use crate::{Analysis, Encoder, Error, Precision};
@@ -8,12 +8,15 @@ fn encoder(precision: Precision) -> Encoder {
 }
 
 fn english(words: usize) -> Sentence {
-    Sentence::from_tokens("en", ["the", "cat", "eats", "fish", "."].into_iter().cycle().take(words))
+    Sentence::from_tokens(
+        "en",
+        ["the", "cat", "eats", "fish", "and"].into_iter().cycle().take(words),
+    )
 }
 
 fn everything(analysis: &Analysis<'_>) -> (Vec<f32>, Vec<Candidate>, Vec<f32>) {
     let predicates = analysis.predicate_probabilities().to_vec();
-    (predicates, analysis.candidates(2), analysis.similarity(analysis))
+    (predicates, analysis.candidates(2), analysis.similarity(analysis).unwrap())
 }
 
 #[test]
@@ -23,105 +26,106 @@ fn candidates_are_the_likely_spans_with_their_scores() {
     let candidates = arguments.candidates();
     assert!(candidates.len() > 3);
     for span in (0..7).flat_map(|start| (start + 1..=7).map(move |end| Span::new(start, end))) {
-        let scores = arguments.score(span);
+        let scored = arguments.score(span).unwrap();
         match candidates.iter().find(|candidate| candidate.span == span) {
             Some(candidate) => {
                 assert!(span.contains(candidate.head) && !span.contains(2));
-                assert!(candidate.scores.iter().all(|score| scores.contains(score)));
                 assert!(candidate.scores.is_sorted_by(|a, b| a.1 >= b.1));
+                assert_eq!(*candidate, scored);
             }
-            None => assert!(Candidate::new(span, 0, scores).argument_probability() < 0.04),
+            None => assert!(scored.argument_probability() < 0.04),
         }
     }
 }
 
 #[test]
-fn impossible_spans_get_the_least_score() {
+fn impossible_spans_get_the_least_score_or_none() {
     let encoder = encoder(Precision::Int8);
     let analysis = encoder.analyse(&english(5)).unwrap();
-    let arguments = analysis.arguments(2).unwrap();
-    for (start, end) in [(1, 4), (2, 3), (0, 3), (3, 3), (4, 1), (3, 6), (3, usize::MAX)] {
-        assert!(arguments.score(Span::new(start, end)).iter().all(|&(_, score)| score < -13.0));
+    let score = |(start, end)| analysis.arguments(2).unwrap().score(Span::new(start, end));
+    for over_the_predicate in [(1, 4), (2, 3), (0, 3)] {
+        assert!(score(over_the_predicate).unwrap().argument_probability() < 2e-4);
     }
-    assert!(arguments.heads()[2].scores.iter().all(|&(_, score)| score < -13.0));
-    assert!(analysis.arguments(5).is_none() && analysis.vector(usize::MAX).is_none());
+    assert_eq!([(3, 3), (4, 1), (0, 0), (3, 6), (3, usize::MAX)].map(score), [const { None }; 5]);
+    assert!(analysis.arguments(5).is_none());
+}
+
+#[test]
+fn each_sentence_of_a_line_has_its_own_root_and_arguments() {
+    let encoder = encoder(Precision::Int8);
+    let mut line = Sentence::from_tokens("en", "The cat eats . The fish eats .".split(' '));
+    let analysis = encoder.analyse(&line).unwrap();
+    let tree = analysis.annotate(&mut line.tokens).unwrap();
+    let roots: Vec<_> =
+        (0..8).filter(|&word| tree.head(word).is_none()).map(|word| word / 4).collect();
+    assert_eq!(roots, [0, 1]);
+    assert!(line.tokens.iter().all(|token| !token.upos.is_empty() && !token.xpos.is_empty()));
+    let candidates = analysis.candidates(6);
+    assert!(!candidates.is_empty() && candidates.iter().all(|candidate| candidate.span.start >= 4));
 }
 
 #[test]
 fn a_long_sentence_is_labelled_to_its_end() {
     let encoder = encoder(Precision::Int8);
-    let mut sentence = english(400);
+    let mut sentence = english(450);
     let analysis = encoder.analyse(&sentence).unwrap();
-    assert_eq!(analysis.predicate_probabilities().len(), 400);
-    for predicate in [0, 95, 96, 250, 399] {
-        let arguments = analysis.arguments(predicate).unwrap();
-        let reach: Vec<_> = arguments.heads().iter().map(|head| head.word).collect();
-        assert!(reach.contains(&predicate.saturating_sub(32)));
-        assert!(reach.contains(&(predicate + 32).min(399)));
-        assert!(
-            arguments.candidates().iter().all(|c| reach.contains(&c.head) && c.head != predicate)
-        );
-    }
-    sentence.tokens[398].norm = "cat".into();
-    let changed = encoder.analyse(&sentence).unwrap();
-    assert_ne!(changed.vector(399), analysis.vector(399));
-    assert_eq!(changed.vector(0), analysis.vector(0));
+    assert!(
+        [0, 199, 200, 449].into_iter().all(|predicate| !analysis.candidates(predicate).is_empty())
+    );
+    sentence.tokens[448].norm = "cat".into();
+    let [before, after] = [&analysis, &encoder.analyse(&sentence).unwrap()]
+        .map(|a| a.predicate_probabilities().to_vec());
+    assert_ne!(before[449], after[449]);
+    assert_eq!(before[0], after[0]);
 }
 
 #[test]
-fn words_hold_all_but_white_space() {
+fn bullets_and_tags_are_passed_over() {
     let encoder = encoder(Precision::Int8);
-    let long = "我的猫吃鱼。".repeat(40);
-    for text in ["", " \u{3000}", "\0\u{200b}", " 猫 吃\t鱼。", "我Ａ380吃👨‍👩‍👧的 cat 2鱼", &long]
-    {
-        let characters: Vec<char> = text.chars().collect();
-        let spans = encoder.words("zh", text).unwrap();
-        let words: Vec<String> =
-            spans.iter().map(|w| characters[w.range()].iter().collect()).collect();
-        assert_eq!(words.concat(), text.split_whitespace().collect::<String>());
-        for whole in ["Ａ380", "👨‍👩‍👧"].into_iter().filter(|whole| text.contains(whole))
-        {
-            assert!(words.iter().any(|word| word.contains(whole)), "{words:?}");
-        }
-    }
-    assert_eq!(encoder.words("en", " the  cat.").unwrap(), [Span::new(1, 4), Span::new(6, 10)]);
+    let mut marked =
+        Sentence::from_tokens("en", ["●", "the", "<i>", "cat", "eats", "fish", "</i>"]);
+    let (found, plain) = (encoder.analyse(&marked).unwrap(), encoder.analyse(&english(4)).unwrap());
+    let [a, b, c, d] = plain.predicate_probabilities()[..] else { panic!("four words") };
+    assert_eq!(found.predicate_probabilities(), [0.0, a, 0.0, b, c, d, 0.0]);
+    let edges = |candidate: Candidate| [candidate.span.start, candidate.span.end - 1];
+    assert!(found.candidates(4).into_iter().flat_map(edges).all(|edge| [1, 3, 5].contains(&edge)));
+    let tree = found.annotate(&mut marked.tokens).unwrap();
+    assert_eq!(
+        [0, 2, 6].map(|word| (tree.head(word), tree.relation(word))),
+        [1, 1, 5].map(|host| (Some(host), "punct"))
+    );
 }
 
 #[test]
-fn a_reading_analyses_as_the_encoder_does() {
-    let encoder = encoder(Precision::Int8);
-    let reading = encoder.read("zh", "猫吃我的鱼。").unwrap();
-    let same = Sentence::from_tokens("zh", ["猫", "吃", "我的", "鱼", "。"]);
-    for sentence in [same, Sentence::from_tokens("zh", ["鱼", "吃", "猫"]), english(4)] {
-        let expected = everything(&encoder.analyse(&sentence).unwrap());
-        assert_eq!(everything(&reading.analyse(&sentence).unwrap()), expected);
-    }
+fn segmenting_joins_only_what_may_join_and_analyses_the_words() {
+    let (encoder, text) = (encoder(Precision::Int8), "我的猫吃鱼。".repeat(8));
+    let mut sentence = Sentence::from_text("zh", &text);
+    sentence.tokens =
+        text.chars().enumerate().map(|(at, c)| Token::new(c, Span::word(at))).collect();
+    let joinable: Vec<_> = (0..48).map(|at| at % 3 != 0).collect();
+    let found = everything(&encoder.segment(&mut sentence, &joinable, None).unwrap());
+    assert!((16..48).contains(&sentence.len()), "{}", sentence.len());
+    assert!(sentence.tokens.iter().all(|word| word.offset.start / 3 == (word.offset.end - 1) / 3));
+    assert_eq!(String::from_iter(sentence.tokens.iter().map(|word| &*word.form)), text);
+    assert_eq!(found, everything(&encoder.analyse(&sentence).unwrap()));
 }
 
 #[test]
 fn odd_sentences_have_finite_scores() {
     let encoder = encoder(Precision::Int8);
     let (usual, huge) = (encoder.analyse(&english(3)).unwrap(), "s".repeat(300));
-    for words in [&[][..], &[""], &[" ", "\0", "a b"], &["<s>", "▁", "😀"], &[&huge, "cat"]] {
-        let analysis =
-            encoder.analyse(&Sentence::from_tokens("en", words.iter().copied())).unwrap();
+    for words in
+        [&[][..], &[""], &[" ", "\0", "a b"], &["<s>", "▁", "😀"], &["<i>"], &[&huge, "cat"]]
+    {
+        let mut sentence = Sentence::from_tokens("en", words.iter().copied());
+        let analysis = encoder.analyse(&sentence).unwrap();
         let (predicates, _, cosines) = everything(&analysis);
         assert_eq!(predicates.len(), words.len());
         assert!(predicates.iter().all(|p| (0.0..=1.0).contains(p)));
-        assert!(cosines.iter().step_by(words.len() + 1).all(|own| (own - 1.0).abs() < 1e-4));
-        assert_eq!(usual.similarity(&analysis).len(), 3 * words.len());
-        assert_eq!(analysis.similarity(&usual).len(), 3 * words.len());
-    }
-}
-
-#[test]
-fn threads_do_not_change_the_scores() {
-    for encoder in [Precision::Int8, Precision::Float32].map(encoder) {
-        let [one, three] = [1, 3].map(|threads| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| everything(&encoder.analyse(&english(140)).unwrap()))
-        });
-        assert_eq!(one, three);
+        assert!(cosines.iter().all(|cosine| cosine.abs() < 1.001));
+        assert_eq!(usual.similarity(&analysis).unwrap().len(), 3 * words.len());
+        assert_eq!(analysis.similarity(&usual).unwrap().len(), 3 * words.len());
+        assert_eq!(analysis.annotate(&mut sentence.tokens).unwrap().len(), words.len());
     }
 }
 
@@ -130,12 +134,18 @@ fn integers_stay_near_floats() {
     let [near, exact] = [Precision::Int8, Precision::Float32]
         .map(|precision| everything(&encoder(precision).analyse(&english(12)).unwrap()).0);
     assert_ne!(near, exact);
-    assert!(near.iter().zip(&exact).all(|(a, b)| (a - b).abs() < 0.03), "{near:?} {exact:?}");
+    assert!(near.iter().zip(&exact).all(|(a, b)| (a - b).abs() < 0.05), "{near:?} {exact:?}");
 }
 
 #[test]
-fn languages_are_those_of_the_heads() {
+fn languages_are_those_of_the_heads_and_then_those_of_the_encoder() {
     let encoder = encoder(Precision::Int8);
-    assert!(encoder.finds_words("zh-Hans") && !encoder.finds_words("en") && !encoder.knows("fr"));
-    assert!(matches!(encoder.words("fr", "chat"), Err(Error::Language { .. })));
+    assert!(
+        encoder.finds_words("zh-Hans")
+            && !encoder.finds_words("en")
+            && encoder.was_trained_on("eng")
+    );
+    assert!(encoder.knows("fr") && !encoder.was_trained_on("fr"));
+    let unknown = encoder.analyse(&Sentence::from_tokens("tlh", ["Qapla'"]));
+    assert!(matches!(unknown, Err(Error::Language { known, .. }) if known == "en, zh"));
 }

@@ -22,8 +22,8 @@ fn every_file_of_the_encoder_is_verified() {
 
 #[test]
 fn heads_that_do_not_fit_are_refused() {
-    check(|tiny| tiny.about["format"] = 2.into(), "its format is 2");
-    check(|tiny| tiny.about["labels"]["styles"] = 1.into(), "style is out of range");
+    check(|tiny| tiny.about["format"] = 3.into(), "its format is 3");
+    check(|tiny| tiny.about["labels"]["treebanks"] = 1.into(), "treebank is out of range");
     check(|tiny| tiny.about["labels"]["roles"] = ["A0"].into(), "heads.role.weight");
     check(|tiny| drop(tiny.heads.0.remove("heads.first.distance")), "heads.first.distance");
     let change = "encoder.layers.1.merge.weight";

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::hub::{CONFIG, FILES, TOKENIZER, WEIGHTS, checksum};
-use crate::weights::About;
+use crate::transformer::About;
 use crate::{Encoder, Error, Options, Precision};
 
 pub(super) const REVISION: &str = "0123abcd";
@@ -32,7 +32,7 @@ impl Shapes {
     }
 
     fn write(&self, path: &Path, about: &Value) {
-        let mut random = fastrand::Rng::with_seed(1);
+        let mut random = fastrand::Rng::with_seed(8);
         let mut fill = |shape: &Vec<usize>| -> Vec<u8> {
             let scale =
                 if let [_, inputs] = shape[..] { 5.0 / (inputs as f32).sqrt() } else { 2.0 };
@@ -70,21 +70,31 @@ fn pretrained() -> Shapes {
 
 fn heads() -> Shapes {
     let (wide, narrow, mut shapes) = (WIDTH, WIDTH / 2, Shapes::default());
-    shapes.add("heads.mix", &[2]);
-    shapes.layer("heads.mix_norm", &[wide]);
+    shapes.add("pooling.mix", &[2]);
+    shapes.layer("pooling.mix_norm", &[wide]);
     for (name, outputs, inputs) in [
-        ("style", 2, wide),
+        ("treebank_embedding", 2, wide),
         ("place", 4, wide),
-        ("letter", wide, wide),
+        ("char_embedding", wide, wide),
         ("character", narrow, wide),
         ("neighbours", narrow, 2 * wide),
-        ("opens", 2, narrow),
+        ("word_starts", 2, narrow),
         ("word", wide, 2 * wide),
+    ] {
+        shapes.layer(&format!("pooling.{name}"), &[outputs, inputs]);
+    }
+    for (name, outputs, inputs) in [
+        ("upos", 3, wide),
+        ("xpos", 2, wide),
+        ("as_dependent", narrow, wide),
+        ("as_parent", narrow, wide),
+        ("relation", 3, narrow),
+        ("nonverbal", 2, wide),
         ("predicate", 2, wide),
         ("as_argument", wide, wide),
         ("as_predicate", wide, wide),
         ("distance", 49, narrow),
-        ("kinship", narrow, 5),
+        ("tree_features", narrow, 5),
         ("hidden", narrow, narrow),
         ("role", 3, narrow),
     ] {
@@ -133,9 +143,10 @@ impl Tiny {
         pretrained().write(&path(WEIGHTS), &Value::Null);
         let checksums = BTreeMap::from(FILES.map(|file| (file, checksum(&path(file)).unwrap())));
         let about = json!({
-            "format": 1, "encoder": "test/tiny", "revision": REVISION, "checksums": checksums,
-            "labels": {"roles": ["A0", "A1"], "styles": 2, "languages": {
-                "zh": {"style": 0, "spaced": false}, "en": {"style": 1, "spaced": true},
+            "format": 2, "encoder": "test/tiny", "revision": REVISION, "checksums": checksums,
+            "labels": {"roles": ["A0", "A1"], "upos": ["NOUN", "PUNCT", "VERB"], "xpos": ["NN", "VB"],
+            "relations": ["nsubj", "obj", "root"], "treebanks": 2, "languages": {
+                "zh": {"treebank": 0, "spaced": false}, "en": {"treebank": 1, "spaced": true},
             }},
         });
         Self { folder, about, heads: heads() }

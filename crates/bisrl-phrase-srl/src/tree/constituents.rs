@@ -3,7 +3,7 @@
 use bisrl_core::{Constituent, ConstituentTree, Sentence, Span};
 use bisrl_maxent::{combine, hash};
 
-use super::{Clause, Phrase, Site};
+use super::{Clause, NodeFeatures, Phrase};
 use crate::words::Words;
 
 /// How many steps of a path are spelled out.
@@ -68,7 +68,7 @@ impl<'a> Constituents<'a> {
             has_object: family.iter().any(|&node| node > leaf && self.is(node, &["NP"])),
             attachment: combine(self.labels[own], self.labels[outer]),
             subcat: subcat.fold(self.function(predicate), combine),
-            opener: if self.is(outer, &["SBAR", "PP"]) { words.at(first).form } else { 0 },
+            complementizer: if self.is(outer, &["SBAR", "PP"]) { words.at(first).form } else { 0 },
             governor: heads.find(|&head| head != self.heads[own]).unwrap_or(usize::MAX),
         }
     }
@@ -86,7 +86,7 @@ impl<'a> Constituents<'a> {
         })
     }
 
-    pub(super) fn prune(&self, words: &Words, predicate: usize, wide: bool) -> Vec<Site> {
+    pub(super) fn prune(&self, words: &Words, predicate: usize, wide: bool) -> Vec<NodeFeatures> {
         let mut nodes = Vec::new();
         for (branch, sister) in self.sisters(self.leaf(predicate)) {
             let conjunction =
@@ -102,11 +102,11 @@ impl<'a> Constituents<'a> {
         nodes.retain(|&node| {
             !(self.nodes[node].span.len() == 1 && words.at(self.heads[node]).is_punctuation)
         });
-        let mut sites: Vec<_> =
-            nodes.into_iter().map(|node| self.site(words, predicate, node)).collect();
-        sites.sort_by_key(|site| site.span);
-        sites.dedup_by_key(|site| site.span);
-        sites
+        let mut nodes: Vec<_> =
+            nodes.into_iter().map(|node| self.node(words, predicate, node)).collect();
+        nodes.sort_by_key(|node| node.span);
+        nodes.dedup_by_key(|node| node.span);
+        nodes
     }
 
     /// A phrase's marker and content word: for "in the barn", "in" and "barn".
@@ -119,7 +119,7 @@ impl<'a> Constituents<'a> {
         (words.at(head).form, object.map_or(head, |&object| self.heads[object]))
     }
 
-    fn site(&self, words: &Words, predicate: usize, node: usize) -> Site {
+    fn node(&self, words: &Words, predicate: usize, node: usize) -> NodeFeatures {
         let span = self.nodes[node].span;
         let mut above = self.tree.ancestors(node);
         let top = above.find(|&above| self.nodes[above].span.contains(predicate)).unwrap_or(0);
@@ -146,8 +146,9 @@ impl<'a> Constituents<'a> {
             .take_while(|&(_, sister)| !self.nodes[sister].span.covers(span));
         let same_side =
             |sister: usize| (self.nodes[sister].span.start < predicate) == (span.start < predicate);
-        let rivals = nearer.filter(|&(_, sister)| self.is(sister, &["NP"]) && same_side(sister));
-        Site {
+        let intervening_subjects =
+            nearer.filter(|&(_, sister)| self.is(sister, &["NP"]) && same_side(sister));
+        NodeFeatures {
             span,
             head: self.heads[node],
             content,
@@ -165,20 +166,20 @@ impl<'a> Constituents<'a> {
                 .take(3)
                 .map(|&child| self.labels[child])
                 .fold(0, combine),
-            rivals: rivals.take(2).count(),
+            intervening_subjects: intervening_subjects.take(2).count(),
         }
     }
 
     pub(super) fn phrase(&self, words: &Words, predicate: usize, span: Span) -> Phrase {
         let inside = (0..self.nodes.len()).filter(|&node| span.covers(self.nodes[node].span));
         let widest = inside.min_by_key(|&node| span.len() - self.nodes[node].span.len());
-        let site = self.site(words, predicate, widest.unwrap_or(0));
+        let node = self.node(words, predicate, widest.unwrap_or(0));
         let edge = |same: bool, word: usize| if same { 0 } else { words.at(word).tag };
         let edges = (
-            edge(site.span.start == span.start, span.start),
-            edge(site.span.end == span.end, span.end - 1),
+            edge(node.span.start == span.start, span.start),
+            edge(node.span.end == span.end, span.end - 1),
         );
-        Phrase { span, site, edges }
+        Phrase { span, node, edges }
     }
 
     pub(super) fn noun_phrases(&self, predicate: usize) -> Vec<Span> {

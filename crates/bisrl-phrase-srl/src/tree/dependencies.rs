@@ -3,7 +3,7 @@
 use bisrl_core::{DependencyTree, Sentence, Span};
 use bisrl_maxent::{combine, hash};
 
-use super::{Clause, Phrase, Site};
+use super::{Clause, NodeFeatures, Phrase};
 use crate::words::{Words, between};
 
 /// How far pruning climbs from the predicate, and how many words away it looks.
@@ -115,7 +115,7 @@ impl<'a> Dependencies<'a> {
             has_subject: self.nodes[anchor].has_subject,
             attachment: combine(self.nodes[anchor].relation, u64::from(anchor != predicate)),
             governor: self.tree.head(anchor).unwrap_or(usize::MAX),
-            opener: self.nodes[anchor].marker,
+            complementizer: self.nodes[anchor].marker,
             ..Clause::default()
         };
         let mut auxiliary = false;
@@ -129,7 +129,7 @@ impl<'a> Dependencies<'a> {
                     combine(clause.subcat, node.relation ^ u64::from(child < predicate));
             }
             if node.wh {
-                clause.opener = combine(clause.opener, node.relation);
+                clause.complementizer = combine(clause.complementizer, node.relation);
             }
         }
         clause.passive |=
@@ -137,11 +137,11 @@ impl<'a> Dependencies<'a> {
         clause
     }
 
-    pub(super) fn prune(&self, words: &Words, predicate: usize, wide: bool) -> Vec<Site> {
-        let mut sites = Vec::with_capacity(24);
+    pub(super) fn prune(&self, words: &Words, predicate: usize, wide: bool) -> Vec<NodeFeatures> {
+        let mut nodes = Vec::with_capacity(24);
         let mut add = |word: usize| {
             if !words.at(word).is_punctuation && word.abs_diff(predicate) <= MAX_DISTANCE {
-                sites.push(self.site(words, predicate, word));
+                nodes.push(self.node(words, predicate, word));
             }
         };
         let mut branch = predicate;
@@ -168,10 +168,10 @@ impl<'a> Dependencies<'a> {
             }
             branch = word;
         }
-        sites
+        nodes
     }
 
-    fn site(&self, words: &Words, predicate: usize, head: usize) -> Site {
+    fn node(&self, words: &Words, predicate: usize, head: usize) -> NodeFeatures {
         let node = &self.nodes[head];
         let top = self.tree.common_ancestor(predicate, head);
         let (mut path, mut other_path) = (0, 0);
@@ -189,7 +189,7 @@ impl<'a> Dependencies<'a> {
         let top = top.unwrap_or(usize::MAX);
         let gap = between(Span::word(head), predicate);
         let subjects_before = |word: usize| self.nodes[word].subjects_before;
-        Site {
+        NodeFeatures {
             span: self.sentence.phrase_of(head, predicate),
             head,
             content: head,
@@ -202,12 +202,53 @@ impl<'a> Dependencies<'a> {
             top,
             sisters: node.sisters,
             inside: node.inside,
-            rivals: (subjects_before(gap.end) - subjects_before(gap.start)).min(2),
+            intervening_subjects: (subjects_before(gap.end) - subjects_before(gap.start)).min(2),
         }
     }
 
-    pub(super) fn variants(&self, site: &Site, predicate: usize, spans: &mut Vec<Span>) {
-        let (head, own) = (site.head, site.span);
+    /// Makes the predicate's dependents into the phrases that a phrase-structure tree would have. A
+    /// preposition that hangs on the verb (住 在 北京) joins its object. A clause with a subject may
+    /// also be an object and an infinitive (让 他 走).
+    pub(super) fn regroup(&self, words: &Words, predicate: usize, nodes: &mut Vec<NodeFeatures>) {
+        let follows = |node: &NodeFeatures| {
+            node.head > predicate && self.tree.head(node.head) == Some(predicate)
+        };
+        let is_marker = |node: &NodeFeatures| {
+            follows(node) && node.span.len() == 1 && self.nodes[node.head].kind == Kind::Marker
+        };
+        for marker in nodes.clone().into_iter().filter(is_marker) {
+            if let Some(object) = nodes.iter_mut().find(|node| {
+                follows(node) && !is_marker(node) && node.span.start == marker.span.end
+            }) {
+                object.span.start = marker.span.start;
+                object.phrase_type = combine(object.phrase_type, words.at(marker.head).form);
+                nodes.retain(|node| node.head != marker.head);
+            }
+        }
+        for clause in nodes
+            .clone()
+            .into_iter()
+            .filter(|node| follows(node) && self.nodes[node.head].kind == Kind::Complement)
+        {
+            let subject =
+                self.tree.children(clause.head).first().filter(|&&child| {
+                    self.nodes[child].kind == Kind::Subject && child < clause.head
+                });
+            let Some(mut subject) = subject.map(|&subject| self.node(words, predicate, subject))
+            else {
+                continue;
+            };
+            let span =
+                self.sentence.trim(Span::new(subject.span.end.min(clause.head), clause.span.end));
+            subject.phrase_type = combine(subject.phrase_type, subject.path);
+            let [path, phrase_type] =
+                [clause.path, clause.phrase_type].map(|feature| combine(feature, subject.category));
+            nodes.extend([subject, NodeFeatures { span, path, phrase_type, ..clause }]);
+        }
+    }
+
+    pub(super) fn variants(&self, node: &NodeFeatures, predicate: usize, spans: &mut Vec<Span>) {
+        let (head, own) = (node.head, node.span);
         let whole = self.tree.extent(head);
         let mut add = |span: Span| {
             if span.contains(head) && !span.contains(predicate) {
@@ -249,11 +290,11 @@ impl<'a> Dependencies<'a> {
         words: &Words,
         predicate: usize,
         span: Span,
-        known: &[Site],
+        known: &[NodeFeatures],
     ) -> Phrase {
         let head = self.top_word(words, span);
-        let site = known.iter().find(|site| site.head == head).copied();
-        let site = site.unwrap_or_else(|| self.site(words, predicate, head));
+        let node = known.iter().find(|node| node.head == head).copied();
+        let node = node.unwrap_or_else(|| self.node(words, predicate, head));
         let edge = |from: usize, to: usize, grows: bool| {
             if from == to {
                 return 0;
@@ -268,11 +309,11 @@ impl<'a> Dependencies<'a> {
                 u64::from(parent == Some(head)) + 2 * u64::from(parent == self.tree.head(head));
             combine(what, u64::from(grows) + 2 * u64::from(whole) + 4 * place)
         };
-        let left = edge(site.span.start, span.start, span.start < site.span.start);
+        let left = edge(node.span.start, span.start, span.start < node.span.start);
         Phrase {
             span,
-            site,
-            edges: (left, edge(site.span.end, span.end, span.end > site.span.end)),
+            node,
+            edges: (left, edge(node.span.end, span.end, span.end > node.span.end)),
         }
     }
 

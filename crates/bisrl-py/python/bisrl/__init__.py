@@ -10,7 +10,18 @@ from ._errors import Error, LabelError, ModelError, OptionError
 from ._inputs import PairInput, SideInput
 from ._labeler import Labeler
 from ._native import VERSION
-from ._records import Argument, ArgumentLink, Failure, Frame, Link, Pair, Sentence, to_html
+from ._records import (
+    Argument,
+    ArgumentLink,
+    Failure,
+    Finding,
+    Frame,
+    Link,
+    Pair,
+    Sentence,
+    Span,
+    to_html,
+)
 
 __version__: str = VERSION
 
@@ -19,6 +30,7 @@ __all__ = [
     "ArgumentLink",
     "Error",
     "Failure",
+    "Finding",
     "Frame",
     "LabelError",
     "Labeler",
@@ -29,5 +41,6 @@ __all__ = [
     "PairInput",
     "Sentence",
     "SideInput",
+    "Span",
     "to_html",
 ]

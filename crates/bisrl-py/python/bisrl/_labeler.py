@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal, TypeAlias, overload
 
 from . import _native
@@ -13,6 +14,7 @@ from ._stream import cores, map_in_order
 
 _Path: TypeAlias = str | os.PathLike[str]
 _Alignment: TypeAlias = Sequence[Sequence[int]] | None
+_Work: TypeAlias = Callable[[list[tuple[str, str]]], list[str | tuple[str, str]]]
 
 
 def _values(given: str | Sequence[str | None]) -> list[str | None]:
@@ -31,7 +33,7 @@ def _line_of(outcome: str | tuple[str, str]) -> str:
 
 
 class Labeler:
-    """Labels pairs with one model and one set of options.
+    """Labels and checks pairs with one model and one set of options.
 
     The keywords are the options of `bisrl label`. A labeller serves any number of threads, and
     can be pickled.
@@ -42,13 +44,13 @@ class Labeler:
         system: The method. Use `mono` to judge a translation.
         use: How much of the input to keep, of `text`, `tokens`, `syntax` and `roles`: one value,
             or one for each side. The default is all but the roles.
-        predicates: `given` takes the predicates of the input's frames.
+        predicates: `all` adds adjectives and nouns; `given` takes those of the input's frames.
         parsed: The input's trees come from a parser, so doubt them.
-        agreement: Scales the other language's pull.
+        agreement: Scales the rewards for agreeing with the other language.
         solver: The default is the system's own.
         bdp: Which way projection recovers candidates. The default is the system's own.
-        without: Views to leave out, of `phrase`, `dependency` and `chunk`.
-        fast: Saves time at a cost in accuracy: only the tree's own phrases can be arguments.
+        without: Views to leave out, of `network`, `phrase`, `dependency` and `chunk`.
+        fast: Saves time at a cost in accuracy: the smaller network runs.
         iterations: The most subgradient steps.
         accurate: Adds a pretrained encoder, which is downloaded on first use.
         encoder: Like `accurate`, with the encoder in this folder.
@@ -68,7 +70,7 @@ class Labeler:
             "joint", "mono", "yang", "yang-mono", "zhuang", "luo", "luo-dep", "luo-chunk"
         ] = "joint",
         use: str | Sequence[str | None] | None = None,
-        predicates: Literal["auto", "given"] = "auto",
+        predicates: Literal["auto", "all", "given"] = "auto",
         parsed: bool = False,
         agreement: float = 1.0,
         solver: Literal["exact", "subgradient", "ilp"] | None = None,
@@ -169,15 +171,60 @@ class Labeler:
         A bad pair raises `LabelError` when its turn comes. With `errors="record"` it gives a
         `Failure`, and the rest go on.
         """
-        if errors not in ("raise", "record"):
-            raise OptionError("errors must be 'raise' or 'record'")
-        if threads is not None and threads < 1:
-            raise OptionError("threads must be at least 1")
-        if isinstance(pairs, str | Mapping):
-            raise TypeError("label_many takes an iterable of pairs; for one pair, use label")
-        lines = (self._line(str(number), pair) for number, pair in enumerate(pairs, 1))
-        results = map_in_order(self._label_batch, lines, threads or cores())
-        return results if errors == "record" else _until_failure(results)
+        return self._many(self._engine.label, pairs, threads, errors)
+
+    def check(
+        self,
+        source: SideInput,
+        target: SideInput,
+        *,
+        threshold: float = _native.DEFAULT_THRESHOLD,
+        id: str = "1",
+    ) -> Pair:
+        """Labels each side alone, and gives the pair its `score` and `findings`.
+
+        Errors more probable than `threshold` are reported: a lower one finds more, with more false
+        alarms.
+
+        Raises:
+            LabelError: As for `label`.
+        """
+        line = to_line(id, (source, target), len(self.langs))
+        return Pair(_line_of(self._engine.check([(str(id), line)], threshold)[0]))
+
+    @overload
+    def check_many(
+        self,
+        pairs: Iterable[PairInput],
+        *,
+        threshold: float = ...,
+        threads: int | None = None,
+        errors: Literal["raise"] = "raise",
+    ) -> Iterator[Pair]: ...
+
+    @overload
+    def check_many(
+        self,
+        pairs: Iterable[PairInput],
+        *,
+        threshold: float = ...,
+        threads: int | None = None,
+        errors: Literal["record"],
+    ) -> Iterator[Pair | Failure]: ...
+
+    def check_many(
+        self,
+        pairs: Iterable[PairInput],
+        *,
+        threshold: float = _native.DEFAULT_THRESHOLD,
+        threads: int | None = None,
+        errors: Literal["raise", "record"] = "raise",
+    ) -> Iterator[Pair | Failure]:
+        """Checks pairs as `label_many` labels them."""
+        self._engine.check([], threshold)  # A bad threshold is refused before the first pair.
+        return self._many(
+            lambda lines: self._engine.check(lines, threshold), pairs, threads, errors
+        )
 
     def score(
         self,
@@ -209,10 +256,24 @@ class Labeler:
         except LabelError as error:
             return Failure(error.id, error.reason)
 
-    def _label_batch(self, batch: list[tuple[str, str] | Failure]) -> list[Pair | Failure]:
-        outcomes = self._engine.label([line for line in batch if not isinstance(line, Failure)])
-        results = (Pair(each) if isinstance(each, str) else Failure(*each) for each in outcomes)
-        return [line if isinstance(line, Failure) else next(results) for line in batch]
+    def _many(
+        self, work: _Work, pairs: Iterable[PairInput], threads: int | None, errors: str
+    ) -> Iterator[Pair | Failure]:
+        if errors not in ("raise", "record"):
+            raise OptionError("errors must be 'raise' or 'record'")
+        if threads is not None and threads < 1:
+            raise OptionError("threads must be at least 1")
+        if isinstance(pairs, str | Mapping):
+            raise TypeError("expected an iterable of pairs; for one pair, use label or check")
+        lines = (self._line(str(number), pair) for number, pair in enumerate(pairs, 1))
+        results = map_in_order(partial(_run_batch, work), lines, threads or cores())
+        return results if errors == "record" else _until_failure(results)
+
+
+def _run_batch(work: _Work, batch: list[tuple[str, str] | Failure]) -> list[Pair | Failure]:
+    outcomes = work([line for line in batch if not isinstance(line, Failure)])
+    results = (Pair(each) if isinstance(each, str) else Failure(*each) for each in outcomes)
+    return [line if isinstance(line, Failure) else next(results) for line in batch]
 
 
 def _until_failure(results: Iterator[Pair | Failure]) -> Iterator[Pair]:

@@ -3,17 +3,19 @@ from typing import Any, TypeAlias, final
 
 from typing_extensions import Self
 
-__all__ = ["VERSION", "Engine", "fragment", "page", "text"]
+__all__ = ["DEFAULT_THRESHOLD", "VERSION", "Engine", "fragment", "page", "text"]
 
 # A line of JSON, or the id of a pair and why it failed.
 _Outcome: TypeAlias = str | tuple[str, str]
 
+DEFAULT_THRESHOLD: float
 VERSION: str
 
 @final
 class Engine:
     def __new__(cls, settings: Mapping[str, Any], model: str | bytes | None) -> Self: ...
     def label(self, lines: Sequence[tuple[str, str]]) -> list[_Outcome]: ...
+    def check(self, lines: Sequence[tuple[str, str]], threshold: float) -> list[_Outcome]: ...
     def score(self, id: str, line: str) -> _Outcome: ...
     def decode(self, id: str, line: str) -> _Outcome: ...
     def model_bytes(self) -> bytes: ...

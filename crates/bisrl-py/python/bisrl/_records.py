@@ -41,6 +41,8 @@ class Frame:
     roleset: str
     arguments: tuple[Argument, ...]
     negated: bool = False
+    kind: str = "verb"
+    """`verb`, `adjective` or `noun`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +83,29 @@ class Link:
     """How alike the two predicates are in meaning, from 0 to 1."""
 
 
+@dataclass(frozen=True, slots=True)
+class Span:
+    """The tokens `start:end` of one side."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A likely error in a translation."""
+
+    kind: str
+    """`swap`, `negation`, `number`, `name`, `omission`, `addition`, `mistranslation` or
+    `unrelated`."""
+    probability: float
+    source: Span | None
+    """`None` where the source has nothing, and likewise `target`."""
+    target: Span | None
+    message: str
+
+
 def _build(kind: type[_T], data: dict[str, Any]) -> _T:
     """One of the classes above, from its JSON object. An older record lacks some fields."""
     names = [field.name for field in fields(kind)]  # type: ignore[arg-type]
@@ -88,6 +113,8 @@ def _build(kind: type[_T], data: dict[str, Any]) -> _T:
     for name, value in values.items():
         if (kind, name) in _PARTS:
             values[name] = tuple(_build(_PARTS[kind, name], part) for part in value)
+        elif isinstance(value, dict):
+            values[name] = _build(Span, value)
         elif isinstance(value, list):
             values[name] = tuple(tuple(item) if isinstance(item, list) else item for item in value)
     return kind(**values)
@@ -138,6 +165,16 @@ class Pair:
     def links(self) -> tuple[Link, ...]:
         """The corresponding frames."""
         return tuple(_build(Link, link) for link in self._data.get("links", ()))
+
+    @property
+    def score(self) -> float | None:
+        """How faithful the translation is, from 0 to 1; `None` unless it was checked."""
+        return self._data.get("score")
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        """What checking found, the likeliest first."""
+        return tuple(_build(Finding, finding) for finding in self._data.get("findings", ()))
 
     def to_dict(self) -> dict[str, Any]:
         """The command line's JSON record, as a new dict."""

@@ -1,23 +1,23 @@
 //! Dependency trees. Two small LSTM layers read the sentence, every arc gets a score from its two
 //! ends, and the best projective tree is taken.
 
-mod eisner;
 mod scoring;
 mod training;
 mod words;
 
-use bisrl_core::{DependencyTree, Token};
+use bisrl_core::{DependencyTree, Token, sentences};
+use bisrl_nn::train::{BiLstm, Embeddings, FixedMatrix, Linear, OUTPUT};
+use bisrl_nn::{Precision, best_tree};
 use serde::{Deserialize, Serialize};
 
 use crate::learner::best;
-use crate::network::{BLOCK, BiLstm, Embeddings, Linear, Matrix, OUTPUT, Reader, Rows};
-use crate::sentences::sentences;
 use crate::table::Table;
 use crate::vocabulary::Vocabulary;
-use eisner::best_tree;
 use scoring::{ARC, VIEW, View, arc_scores, describe_arc};
 use words::FEATURES;
 
+/// All widths are multiples of this, so that products need no partial tiles.
+const BLOCK: usize = 64;
 const EMBEDDING: usize = BLOCK;
 /// The most relations that a model tells apart.
 const RELATIONS: usize = BLOCK;
@@ -42,15 +42,15 @@ struct Parameters {
 #[serde(from = "Parameters")]
 pub(crate) struct Parser {
     parameters: Parameters,
-    lower: Reader<EMBEDDING>,
-    upper: Reader<OUTPUT>,
+    lower: bisrl_nn::BiLstm,
+    upper: bisrl_nn::BiLstm,
 }
 
 impl From<Parameters> for Parser {
     fn from(parameters: Parameters) -> Self {
         Self {
-            lower: Reader::new(&parameters.lower),
-            upper: Reader::new(&parameters.upper),
+            lower: parameters.lower.finished(Precision::Int8),
+            upper: parameters.upper.finished(Precision::Int8),
             parameters,
         }
     }
@@ -80,16 +80,17 @@ impl Parser {
     }
 
     /// The views of the root and of each word of one sentence.
-    fn encode(&self, tokens: &[Token], vocabulary: &Vocabulary) -> Matrix<VIEW> {
+    fn encode(&self, tokens: &[Token], vocabulary: &Vocabulary) -> FixedMatrix<VIEW> {
         let (Parameters { rows, embeddings, .. }, features) =
             (&self.parameters, words::features(tokens, vocabulary));
         rows.preload(features.as_flattened().iter().copied());
         let found: Vec<_> =
             features.as_flattened().iter().map(|&feature| rows.get(feature)).collect();
         let input = embeddings.sums(found.as_chunks::<FEATURES>().0);
-        let mut output = Matrix::zeros(input.len());
-        self.lower.forward(&Rows::new(&input), &mut output);
-        self.upper.forward(&Rows::new(&output), &mut output);
+        let mut output = FixedMatrix::zeros(input.len());
+        let Self { lower, upper, .. } = self;
+        lower.add_states(lower.input_gates(input.as_matrix()), output.as_flattened_mut());
+        upper.add_states(upper.input_gates(output.as_matrix()), output.as_flattened_mut());
         self.parameters.views.apply(&mut output)
     }
 

@@ -3,8 +3,10 @@
 //! Word 0 is the root.
 
 use bisrl_maxent::vectorised;
+use bisrl_nn::add_scaled;
+use bisrl_nn::train::{FixedMatrix, multiply};
 
-use crate::network::{BLOCK, Matrix, add_scaled, multiply};
+use super::BLOCK;
 
 /// The width of a word's view, which has the parts below.
 pub(super) const VIEW: usize = 256;
@@ -35,7 +37,7 @@ fn part<const N: usize>(view: &View, start: usize) -> [f32; N] {
 
 #[inline(always)]
 fn add_to<const N: usize>(view: &mut View, start: usize, part: &[f32; N], scale: f32) {
-    if let Some(sums) = view[start..].first_chunk_mut() {
+    if let Some(sums) = view[start..].first_chunk_mut::<N>() {
         add_scaled(sums, part, scale);
     }
 }
@@ -60,7 +62,8 @@ fn distance(word: usize, head: usize) -> usize {
 pub(super) fn arc_scores(views: &[View]) -> Vec<f32> {
     let mut scores = vec![0.0; views.len() * views.len()];
     for (block, heads) in views.chunks(BLOCK).enumerate() {
-        let (mut keys, mut products) = (Matrix::<BLOCK>::zeros(MATCH), Matrix::zeros(views.len()));
+        let (mut keys, mut products) =
+            (FixedMatrix::<BLOCK>::zeros(MATCH), FixedMatrix::zeros(views.len()));
         for (k, row) in keys.iter_mut().enumerate() {
             row.iter_mut().zip(heads).for_each(|(key, head)| *key = head[KEY + k] * SCALE);
         }
@@ -82,7 +85,7 @@ pub(super) fn arc_gradient(views: &[View], word: usize, amounts: &[f32], sums: &
         || {
             let (query, mut for_query) = (part::<MATCH>(&views[word], QUERY), [0.0; MATCH]);
             for (head, &amount) in amounts.iter().enumerate().filter(|(_, a)| **a != 0.0) {
-                add_scaled(&mut for_query, &part(&views[head], KEY), amount * SCALE);
+                add_scaled(&mut for_query, &part::<MATCH>(&views[head], KEY), amount * SCALE);
                 add_to(&mut sums[head], KEY, &query, amount * SCALE);
                 sums[word][DISTANCE + distance(word, head)] += amount;
             }

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use bisrl_core::Sentence;
+use bisrl_core::{MAX_SENTENCE_WORDS, Sentence};
 use bisrl_maxent::{Feature, softmax};
+use bisrl_nn::add_scaled;
+use bisrl_nn::train::{Adam, BiLstm, Embeddings, FixedMatrix, Linear, dropout};
 use rustc_hash::FxHashMap;
 
 use super::scoring::{VIEW, View, arc_gradient, arc_scores, describe_arc, relation_gradient};
 use super::words::{FEATURES, features};
 use super::{EMBEDDING, Parameters, Parser, RELATIONS};
 use crate::TrainOptions;
-use crate::network::{Adam, BiLstm, Embeddings, Linear, Matrix, add_scaled, dropout};
-use crate::sentences::LONGEST;
 use crate::table::Table;
 use crate::vocabulary::Vocabulary;
 
@@ -42,7 +42,8 @@ impl Parser {
         vocabulary: &Vocabulary,
         options: &TrainOptions,
     ) -> Self {
-        let fits = |s: &&Sentence| s.dependencies.is_some() && (1..=LONGEST).contains(&s.len());
+        let fits =
+            |s: &&Sentence| s.dependencies.is_some() && (1..=MAX_SENTENCE_WORDS).contains(&s.len());
         let treebank: Vec<_> = treebank.iter().copied().filter(fits).collect();
         let features: Vec<_> = treebank.iter().map(|s| features(&s.tokens, vocabulary)).collect();
         let mut trainer = Trainer::new(&features, relations(&treebank), options.seed);
@@ -93,7 +94,7 @@ fn log_loss_gradient(scores: &mut [f32], gold: usize) {
 struct Trainer {
     /// All but the embeddings, which need more bits while they are learned.
     parser: Parameters,
-    embeddings: Matrix<EMBEDDING>,
+    embeddings: FixedMatrix<EMBEDDING>,
     adam: Adam,
     /// For each embedding, its chance of being hidden.
     hiding: Vec<f32>,
@@ -110,7 +111,7 @@ impl Trainer {
         let mut counts: Vec<_> = counts.into_iter().filter(|&(_, count)| count > 1).collect();
         counts.sort_unstable_by_key(|&(feature, count)| (Reverse(count), feature));
         let mut random = fastrand::Rng::with_seed(seed);
-        let embeddings = Matrix::random(counts.len(), 0.05, &mut random);
+        let embeddings = FixedMatrix::random(counts.len(), 0.05, &mut random);
         let parser = Parameters {
             rows: Table::new(counts.iter().map(|count| count.0).zip(0..)),
             embeddings: Embeddings::default(),
@@ -146,9 +147,9 @@ impl Trainer {
         features.iter().enumerate().map(word).collect()
     }
 
-    /// One step of training, at a share `pace` of the full rates.
-    fn learn(&mut self, batch: &[&[Word]], pace: f32) {
-        self.adam.start_batch(RATE * pace);
+    /// One step of training, at a share `rate_share` of the full rates.
+    fn learn(&mut self, batch: &[&[Word]], rate_share: f32) {
+        self.adam.start_batch(RATE * rate_share);
         let (mut sentences, mut end) = (Vec::new(), 0);
         for words in batch {
             sentences.push(end..end + words.len());
@@ -158,16 +159,16 @@ impl Trainer {
         let seeds = [(); 3].map(|()| self.random.u32(..));
 
         dropout(&mut input, DROPOUT, seeds[0]);
-        let mut lower = Matrix::zeros(end);
+        let mut lower = FixedMatrix::zeros(end);
         let lower_traces = self.parser.lower.forward(&input, &sentences, &mut lower);
         let mut upper = lower.clone();
         dropout(&mut lower, DROPOUT, seeds[1]);
         let upper_traces = self.parser.upper.forward(&lower, &sentences, &mut upper);
         dropout(&mut upper, DROPOUT, seeds[2]);
-        let for_views = self.blame(batch, &self.parser.views.forward(&upper));
+        let for_views = self.view_gradients(batch, &self.parser.views.forward(&upper));
 
         let Self { parser, adam, .. } = self;
-        let mut for_upper = Matrix::zeros(end);
+        let mut for_upper = FixedMatrix::zeros(end);
         parser.views.backward(&for_views, &mut for_upper);
         parser.views.update(&upper, &for_views, adam);
         dropout(&mut for_upper, DROPOUT, seeds[2]);
@@ -176,13 +177,18 @@ impl Trainer {
         for_lower.iter_mut().zip(&*for_upper).for_each(|(sum, row)| add_scaled(sum, row, 1.0));
         let mut for_input = parser.lower.learn(&input, &sentences, lower_traces, &for_lower, adam);
         dropout(&mut for_input, DROPOUT, seeds[0]);
-        self.update_embeddings(used, &for_input, pace);
+        self.update_embeddings(used, &for_input, rate_share);
     }
 
     /// The sum of each word's embeddings, some of them hidden, and each pair of an embedding and a
     /// word that was used.
-    fn embed(&mut self, batch: &[&[Word]], words: usize) -> (Matrix<EMBEDDING>, Vec<(u32, u32)>) {
-        let (mut input, mut used) = (Matrix::zeros(words), Vec::with_capacity(words * FEATURES));
+    fn embed(
+        &mut self,
+        batch: &[&[Word]],
+        words: usize,
+    ) -> (FixedMatrix<EMBEDDING>, Vec<(u32, u32)>) {
+        let (mut input, mut used) =
+            (FixedMatrix::zeros(words), Vec::with_capacity(words * FEATURES));
         for (at, word) in batch.iter().copied().flatten().enumerate() {
             // The two tags follow the word itself, and are hidden together.
             let tags_hidden = self.random.f32() < TAG_DROPOUT;
@@ -203,22 +209,22 @@ impl Trainer {
         &mut self,
         mut used: Vec<(u32, u32)>,
         gradient: &[[f32; EMBEDDING]],
-        pace: f32,
+        rate_share: f32,
     ) {
         used.sort_unstable_by_key(|&(row, word)| u64::from(row) << 32 | u64::from(word));
         for same in used.chunk_by(|a, b| a.0 == b.0) {
             let (row, mut sum) = (same[0].0 as usize, [0.0; EMBEDDING]);
             same.iter().for_each(|&(_, word)| add_scaled(&mut sum, &gradient[word as usize], 1.0));
             self.squares[row] += sum.iter().map(|g| g * g).sum::<f32>() / EMBEDDING as f32;
-            let step = EMBEDDING_RATE * pace / self.squares[row].sqrt();
+            let step = EMBEDDING_RATE * rate_share / self.squares[row].sqrt();
             add_scaled(&mut self.embeddings[row], &sum, -step);
         }
     }
 
     /// The gradient of the log loss of heads and relations for the views. It also trains the last
     /// layer, which names the relations.
-    fn blame(&mut self, batch: &[&[Word]], views: &[View]) -> Matrix<VIEW> {
-        let mut sums = Matrix::zeros(views.len());
+    fn view_gradients(&mut self, batch: &[&[Word]], views: &[View]) -> FixedMatrix<VIEW> {
+        let mut sums = FixedMatrix::zeros(views.len());
         let (mut arcs, mut golds, mut start) = (Vec::new(), Vec::new(), 0);
         for words in batch {
             let (views, sums) = (&views[start..][..words.len()], &mut sums[start..]);
@@ -234,7 +240,8 @@ impl Trainer {
             start += words.len();
         }
         let Parameters { labels, relations, .. } = &mut self.parser;
-        let (mut for_labels, mut for_arcs) = (labels.forward(&arcs), Matrix::zeros(arcs.len()));
+        let (mut for_labels, mut for_arcs) =
+            (labels.forward(&arcs), FixedMatrix::zeros(arcs.len()));
         for (scores, &(gold, _)) in for_labels.iter_mut().zip(&golds) {
             log_loss_gradient(&mut scores[..relations.len()], gold);
             scores[relations.len()..].fill(0.0);

@@ -9,13 +9,14 @@ use bisrl_maxent::{Batch, Feature, Weights, exp, softmax};
 use serde::{Deserialize, Serialize};
 
 use crate::TrainOptions;
-use crate::learner::{Learner, Regime, best};
+use crate::learner::{Hyperparameters, Learner, best};
 use crate::lexicon::Lexicon;
 use features::Word;
 use lattice::{Column, marginals};
 pub(crate) use tagset::{Tagset, is_tagged};
 
-const REGIME: Regime = Regime { rate: 0.4, damping: 1.0, dropout: 0.25, prune: 0.06 };
+const HYPERPARAMETERS: Hyperparameters =
+    Hyperparameters { rate: 0.4, damping: 1.0, dropout: 0.25, prune: 0.06 };
 /// The weight in the loss of each word's own softmax, which keeps the pruning safe.
 const LOCAL_LOSS: f32 = 0.15;
 const TRANSITION_RATE: f32 = 0.15;
@@ -46,7 +47,7 @@ impl Tagger {
         let mut trainer = Trainer {
             spaced,
             tags: tagset.len(),
-            learner: Learner::new(tagset.len(), REGIME),
+            learner: Learner::new(tagset.len(), HYPERPARAMETERS),
             transitions: vec![(1.0, 1.0); tagset.len() * tagset.len()],
         };
         let schedule = options.schedule(examples.len(), options.short_epochs());

@@ -1,6 +1,6 @@
 //! Cuts text into atoms: the pieces that no word boundary falls inside.
 
-use bisrl_core::Span;
+use bisrl_core::{Markup, Span};
 
 use crate::table::extend_key;
 
@@ -12,7 +12,7 @@ pub(super) enum Kind {
     Ideograph,
     /// Digits, with their decimal point and thousands separators.
     Number,
-    /// A web or mail address, or an emoji. It is always a word of its own.
+    /// A web or mail address, an emoji, a placeholder or a piece of a tag. It is always a word of its own.
     Whole,
     /// A punctuation mark or symbol, or a run of one.
     Mark,
@@ -32,20 +32,53 @@ impl Atom {
     pub(super) fn new(text: &[char], span: Span, kind: Kind, glued: bool) -> Self {
         Self { span, kind, glued, key: text[span.range()].iter().copied().fold(0, extend_key) }
     }
+
+    /// Whether it is always a word of its own, in a language without spaces.
+    pub(super) fn stands_alone(&self, text: &[char]) -> bool {
+        match self.kind {
+            Kind::Mark => !".-/%·':&+$£°".contains(text[self.span.start]),
+            kind => kind == Kind::Whole,
+        }
+    }
+}
+
+/// The smallest units of a text without spaces, each with whether it may continue a word. They are
+/// its atoms, but Latin letters and digits that touch stay together.
+pub(crate) fn units(text: &[char]) -> Vec<(Span, bool)> {
+    let (mut units, mut after_alone) = (Vec::<(Span, bool)>::with_capacity(text.len()), true);
+    for atom in atoms(text, false) {
+        let alone = atom.stands_alone(text);
+        let joinable = atom.glued && !alone && !after_alone;
+        let latin = |at: usize| text[at].is_ascii_alphanumeric();
+        match units.last_mut() {
+            Some((unit, _)) if joinable && latin(unit.end - 1) && latin(atom.span.start) => {
+                unit.end = atom.span.end
+            }
+            _ => units.push((atom.span, joinable)),
+        }
+        after_alone = alone;
+    }
+    units
 }
 
 /// The atoms of normalised text. Without `spaced`, most scripts have an atom for each character.
 pub(super) fn atoms(text: &[char], spaced: bool) -> Vec<Atom> {
     let mail = text.contains(&'@');
     let mut atoms = Vec::with_capacity(if spaced { text.len() / 4 } else { text.len() });
-    let (mut at, mut glued) = (0, false);
+    let (mut at, mut glued, mut markup_end) = (0, false, 0);
     while let Some(&first) = text.get(at) {
         if is_gap(first) {
             (at, glued) = (at + 1, false);
             continue;
         }
         let rest = &text[at..];
-        let (kind, length) = match address(rest, mail) {
+        if at >= markup_end
+            && let Some((_, length)) = Markup::at(text, at)
+        {
+            markup_end = at + length;
+        }
+        let markup = (at < markup_end).then(|| run(&text[at..markup_end], |c| !is_gap(c)));
+        let (kind, length) = match markup.or_else(|| address(rest, mail)) {
             Some(length) => (Kind::Whole, length),
             None => plain(rest, spaced),
         };
@@ -70,7 +103,13 @@ fn plain(text: &[char], spaced: bool) -> (Kind, usize) {
         _ if first.is_alphanumeric() => (Kind::Ideograph, 1),
         '!' | '?' => (Kind::Mark, run(text, |c| matches!(c, '!' | '?'))),
         '.' | '-' | '—' | '…' | '*' | '=' | '_' | '~' | '+' | '<' | '>' | '#' | '$' | '`' => {
-            (Kind::Mark, run(text, |c| c == first))
+            // In `<<b>`, the run stops before the tag.
+            (
+                Kind::Mark,
+                (1..text.len())
+                    .find(|&at| text[at] != first || Markup::at(text, at).is_some())
+                    .unwrap_or(text.len()),
+            )
         }
         _ => (Kind::Mark, 1),
     }
@@ -105,12 +144,13 @@ fn address(text: &[char], mail: bool) -> Option<usize> {
         return None;
     }
     let in_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-' | '+');
+    let name = run(&text[..text.len().min(LONGEST_NAME)], in_name);
     let length = if matches!(text[0].to_ascii_lowercase(), 'h' | 'f' | 'w')
         && ["http://", "https://", "ftp://", "www."].into_iter().any(starts)
+        || text.get(name) == Some(&'/') && is_host(&text[..name])
     {
         run(text, |c| c.is_ascii_graphic() && !"\"<>()[],".contains(c))
     } else if mail {
-        let name = run(&text[..text.len().min(LONGEST_NAME)], in_name);
         let ['@', host @ ..] = &text[name..] else { return None };
         host.first().filter(|c| c.is_ascii_alphanumeric())?;
         name + 1 + run(host, in_name)
@@ -118,6 +158,12 @@ fn address(text: &[char], mail: bool) -> Option<usize> {
         return None;
     };
     text[..length].iter().rposition(|&c| c.is_ascii_alphanumeric() || c == '/').map(|last| last + 1)
+}
+
+/// Whether a name ends as a host's does: in a full stop and two or three small letters.
+fn is_host(name: &[char]) -> bool {
+    let letters = name.iter().rev().take_while(|c| c.is_ascii_lowercase()).count();
+    (2..=3).contains(&letters) && name.len() > letters + 2 && name[name.len() - letters - 1] == '.'
 }
 
 /// The length of an emoji with its skin tone, or of a flag, or of several joined into one.
@@ -133,9 +179,7 @@ fn emoji(text: &[char]) -> usize {
 }
 
 fn is_gap(c: char) -> bool {
-    c.is_whitespace()
-        || c.is_control()
-        || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+    c.is_whitespace() || c.is_control()
 }
 
 fn is_spaced(c: char) -> bool {
@@ -146,10 +190,10 @@ fn is_emoji(c: char) -> bool {
     matches!(c, '\u{2600}'..='\u{27bf}' | '\u{2b00}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}')
 }
 
-/// Accents, viramas, soft hyphens, joiners, variation selectors, skin tones and emoji tags.
+/// Accents, viramas, joiners, variation selectors, skin tones and emoji tags.
 fn is_combining(c: char) -> bool {
     !c.is_ascii()
-        && (matches!(c, '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{200c}' | '\u{200d}' | '\u{20e3}')
+        && (matches!(c, '\u{300}'..='\u{36f}' | '\u{200c}' | '\u{200d}' | '\u{20e3}')
             || matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{1f3fb}'..='\u{1f3ff}' | '\u{e0020}'..='\u{e01ef}')
             || matches!(c, '\u{900}'..='\u{d7f}') && matches!(u32::from(c) & 0x7f, 0x3c | 0x4d))
 }

@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use super::atoms::{Atom, Kind, atoms};
 use crate::TrainOptions;
-use crate::learner::{Learner, Regime, Scorer};
+use crate::learner::{Hyperparameters, Learner, Scorer};
 use crate::lexicon::{Entry, Lexicon};
 use crate::table::extend_key;
 
-const REGIME: Regime = Regime { rate: 0.1, damping: 1.0, dropout: 0.2, prune: 0.02 };
+const HYPERPARAMETERS: Hyperparameters =
+    Hyperparameters { rate: 0.1, damping: 1.0, dropout: 0.2, prune: 0.02 };
 /// In training, what each wrong word gets on top of its score.
 const MARGIN: f32 = 1.0;
 /// The most atoms in a word.
@@ -34,7 +35,8 @@ pub(crate) struct Segmenter {
 impl Segmenter {
     pub(super) fn train(treebank: &[Sentence], lexicon: &Lexicon, options: &TrainOptions) -> Self {
         let examples: Vec<_> = treebank.iter().map(|gold| example(gold, lexicon)).collect();
-        let (mut places, mut words) = (Learner::new(4, REGIME), Learner::new(1, REGIME));
+        let (mut places, mut words) =
+            (Learner::new(4, HYPERPARAMETERS), Learner::new(1, HYPERPARAMETERS));
         for index in options.schedule(examples.len(), options.short_epochs()) {
             let (lattice, gold) = &examples[index];
             places.advance();
@@ -136,10 +138,7 @@ struct Lattice {
 
 impl Lattice {
     fn new(text: &[char], atoms: &[Atom], lexicon: &Lexicon) -> Self {
-        let alone = |atom: &Atom| match atom.kind {
-            Kind::Mark => !".-/%·':&+$£°".contains(text[atom.span.start]),
-            kind => kind == Kind::Whole,
-        };
+        let alone = |atom: &Atom| atom.stands_alone(text);
         let cell = |(at, atom): (usize, &Atom)| Cell {
             key: match atom.kind {
                 Kind::Ideograph | Kind::Mark => atom.key,

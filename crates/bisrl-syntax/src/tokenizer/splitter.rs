@@ -7,16 +7,18 @@ use serde::{Deserialize, Serialize};
 
 use super::atoms::{Atom, Kind, atoms};
 use crate::TrainOptions;
-use crate::learner::{Learner, Regime};
+use crate::learner::{Hyperparameters, Learner};
 use crate::table::{Table, word_key};
 
-const REGIME: Regime = Regime { rate: 0.3, damping: 1.0, dropout: 0.1, prune: 0.02 };
+const HYPERPARAMETERS: Hyperparameters =
+    Hyperparameters { rate: 0.3, damping: 1.0, dropout: 0.1, prune: 0.02 };
 /// The score that the classifier has to outweigh to overrule a rule.
 const TRUST: f32 = 3.0;
 
 const ABBREVIATION: u32 = 1;
 const NUMBER_ABBREVIATION: u32 = 2;
 const BOUND_PREFIX: u32 = 4;
+const ELIDED: u32 = 8;
 /// The bits from here up give the length of the first of two fused words.
 const FUSED_SHIFT: u32 = 8;
 
@@ -36,14 +38,14 @@ struct Rules {
 
 /// What a rule says of the place before an atom.
 #[derive(Clone, Copy, PartialEq)]
-enum Verdict {
+enum Boundary {
     Cut,
     Join,
     Likely { cut: bool },
 }
 
 impl Splitter {
-    pub(super) fn train(
+    pub(crate) fn train(
         profile: &Profile,
         treebank: &[Sentence],
         normalizer: &Normalizer,
@@ -53,11 +55,12 @@ impl Splitter {
         let mut examples = Vec::new();
         for sentence in treebank {
             let text: Vec<_> = sentence.text.chars().map(|c| normalizer.char(c)).collect();
-            let (atoms, verdicts) = rules.judge(&text);
-            for (at, verdict) in verdicts.into_iter().enumerate() {
+            let (atoms, boundaries) = rules.boundaries(&text);
+            for (at, boundary) in boundaries.into_iter().enumerate() {
                 let place = atoms[at].span.start;
                 let word = sentence.tokens.partition_point(|token| token.offset.end <= place);
-                if let (Verdict::Likely { cut }, Some(word)) = (verdict, sentence.tokens.get(word))
+                if let (Boundary::Likely { cut }, Some(word)) =
+                    (boundary, sentence.tokens.get(word))
                 {
                     examples.push((
                         context(&text, &atoms, at, cut),
@@ -67,7 +70,7 @@ impl Splitter {
                 }
             }
         }
-        let mut learner = Learner::new(1, REGIME);
+        let mut learner = Learner::new(1, HYPERPARAMETERS);
         for index in options.schedule(examples.len(), options.short_epochs()) {
             let (features, rule, cut) = &examples[index];
             learner.advance();
@@ -79,17 +82,17 @@ impl Splitter {
         Self { rules, weights: learner.finish() }
     }
 
-    pub(super) fn words(&self, text: &[char]) -> Vec<Span> {
-        let (atoms, verdicts) = self.rules.judge(text);
+    pub(crate) fn words(&self, text: &[char]) -> Vec<Span> {
+        let (atoms, boundaries) = self.rules.boundaries(text);
         let mut words: Vec<Span> = Vec::with_capacity(atoms.len());
-        for (at, verdict) in verdicts.into_iter().enumerate() {
-            let cut = match verdict {
-                Verdict::Likely { cut } => {
+        for (at, boundary) in boundaries.into_iter().enumerate() {
+            let cut = match boundary {
+                Boundary::Likely { cut } => {
                     let mut score = prior(cut);
                     self.weights.add_scores(&context(text, &atoms, at, cut), &mut score);
                     score[0] > 0.0
                 }
-                _ => verdict == Verdict::Cut,
+                _ => boundary == Boundary::Cut,
             };
             match words.last_mut() {
                 Some(word) if !cut => word.end = atoms[at].span.end,
@@ -138,6 +141,7 @@ impl Rules {
         profile.abbreviations().for_each(|word| mark(word, ABBREVIATION));
         profile.number_abbreviations().for_each(|word| mark(word, NUMBER_ABBREVIATION));
         profile.bound_prefixes().for_each(|word| mark(word, BOUND_PREFIX));
+        profile.elided_words().for_each(|word| mark(word, ELIDED));
         for (first, second) in profile.fused_words() {
             mark(&format!("{first}{second}"), (first.chars().count() as u32) << FUSED_SHIFT);
         }
@@ -150,33 +154,33 @@ impl Rules {
         self.words.get(atom.key).unwrap_or(0)
     }
 
-    /// The atoms, with clitics and fused words cut off, and a verdict for each.
-    fn judge(&self, text: &[char]) -> (Vec<Atom>, Vec<Verdict>) {
+    /// The atoms, with clitics and fused words cut off, and a boundary for each.
+    fn boundaries(&self, text: &[char]) -> (Vec<Atom>, Vec<Boundary>) {
         let whole = atoms(text, true);
         let mut atoms = Vec::with_capacity(whole.len() + 2);
-        let mut verdicts = Vec::with_capacity(whole.len() + 2);
+        let mut boundaries = Vec::with_capacity(whole.len() + 2);
         let mut clitic = None;
         for (at, atom) in whole.iter().enumerate() {
-            let verdict = match clitic {
-                Some((host, 0)) if at == host + 1 => Verdict::Cut,
-                Some((host, _)) if at <= host + 2 => Verdict::Join,
-                _ => self.verdict(text, &whole, at),
+            let boundary = match clitic {
+                Some((host, 0)) if at == host + 1 => Boundary::Cut,
+                Some((host, _)) if at <= host + 2 => Boundary::Join,
+                _ => self.boundary(text, &whole, at),
             };
             let mut first = (self.flags(atom) >> FUSED_SHIFT) as usize;
             if let Some(letters) = self.clitic(text, &whole[at..]) {
                 (first, clitic) = (atom.span.len() - letters, Some((at, letters)));
             }
-            verdicts.push(verdict);
+            boundaries.push(boundary);
             if (1..atom.span.len()).contains(&first) {
                 let Span { start, end } = atom.span;
                 atoms.push(Atom::new(text, Span::new(start, start + first), atom.kind, atom.glued));
                 atoms.push(Atom::new(text, Span::new(start + first, end), atom.kind, true));
-                verdicts.push(Verdict::Cut);
+                boundaries.push(Boundary::Cut);
             } else {
                 atoms.push(*atom);
             }
         }
-        (atoms, verdicts)
+        (atoms, boundaries)
     }
 
     /// If the atoms start with a word and a clitic, how many of the first atom's letters belong to
@@ -193,17 +197,29 @@ impl Rules {
         found.map(|(letters, _)| letters.len())
     }
 
-    fn verdict(&self, text: &[char], atoms: &[Atom], at: usize) -> Verdict {
+    fn boundary(&self, text: &[char], atoms: &[Atom], at: usize) -> Boundary {
         let right = &atoms[at];
-        let Some(left) = atoms[..at].last().filter(|_| right.glued) else { return Verdict::Cut };
+        let Some(left) = atoms[..at].last().filter(|_| right.glued) else { return Boundary::Cut };
         match (left.kind, right.kind) {
-            (Kind::Whole, _) | (_, Kind::Whole) => Verdict::Cut,
-            (Kind::Mark, Kind::Mark) => Verdict::Likely { cut: true },
-            (_, Kind::Mark) if self.keeps_full_stop(text, atoms, at) => Verdict::Join,
-            (_, Kind::Mark) => Verdict::Likely { cut: !self.links(text, atoms, at) },
-            (Kind::Mark, _) => Verdict::Likely { cut: !self.links(text, atoms, at - 1) },
-            _ => Verdict::Likely { cut: false },
+            (Kind::Whole, _) | (_, Kind::Whole) => Boundary::Cut,
+            (Kind::Mark, Kind::Mark) => Boundary::Likely { cut: true },
+            (_, Kind::Mark) if self.elides(text, atoms, at) => Boundary::Join,
+            (Kind::Mark, _) if self.elides(text, atoms, at - 1) => Boundary::Cut,
+            (_, Kind::Mark) if self.keeps_full_stop(text, atoms, at) => Boundary::Join,
+            // No treebank has tags, so the classifier would take `end.</i>` for an abbreviation.
+            (_, Kind::Mark) if atoms.get(at + 1).is_some_and(|next| next.kind == Kind::Whole) => {
+                Boundary::Cut
+            }
+            (_, Kind::Mark) => Boundary::Likely { cut: !self.links(text, atoms, at) },
+            (Kind::Mark, _) => Boundary::Likely { cut: !self.links(text, atoms, at - 1) },
+            _ => Boundary::Likely { cut: false },
         }
+    }
+
+    /// Whether atom `at` is the apostrophe of an elided word, such as French `l'`.
+    fn elides(&self, text: &[char], atoms: &[Atom], at: usize) -> bool {
+        let Some([word, mark, next]) = atoms.get(at.wrapping_sub(1)..at + 2) else { return false };
+        text[mark.span.start] == '\'' && mark.glued && next.glued && self.flags(word) & ELIDED != 0
     }
 
     /// Whether atom `at` is the full stop of an abbreviation or an initial, with more to follow.

@@ -77,7 +77,9 @@ fn any_text_gives_words_that_cover_it_and_a_tree() {
             assert!(!token.lemma.is_empty() && !token.upos.is_empty(), "{text}");
         }
         let joined = column(&found, |token| &token.form).replace(' ', "");
-        assert_eq!(joined, text.replace(char::is_whitespace, ""));
+        // A joiner that shows nothing may belong to no word.
+        let visible = |text: &str| text.replace(|c: char| c.is_whitespace() || c == '\u{200d}', "");
+        assert_eq!(visible(&joined), visible(&text));
         assert_eq!(found.dependencies.as_ref().map(|tree| tree.len()), Some(found.len()));
     }
 }

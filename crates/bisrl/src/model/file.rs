@@ -1,4 +1,4 @@
-//! The model file: a header, then the model in bincode, compressed with Zstandard.
+//! The model file: a header, then a body whose layout `v1` or `v2` gives.
 //!
 //! | Bytes | Holds |
 //! |-|-|
@@ -9,23 +9,26 @@
 
 use std::io::{BufReader, Read};
 
+use bytes::Bytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+use super::{Contents, v1, v2};
 
 const MAGIC: &[u8; 8] = b"BISRLMDL";
 pub(super) const HEADER: usize = 24;
 /// Any change to a stored type, a feature template or a hash needs a new version, and a migration.
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 pub(super) const MAX_BODY: usize = 1 << 30;
 
 const COMPRESSION_LEVEL: i32 = 9;
 
-/// The most bytes that a body may expand to. Weights compress little, so more is no model.
+/// The most bytes that a packed value may expand to. Weights compress little, so more is no model.
 fn room(body: usize) -> usize {
     body.saturating_mul(8).clamp(1 << 24, MAX_BODY)
 }
 
-fn malformed(error: impl ToString) -> ModelError {
+pub(super) fn malformed(error: impl ToString) -> ModelError {
     ModelError::Malformed(error.to_string())
 }
 
@@ -60,11 +63,9 @@ pub enum ModelError {
     TooLarge,
 }
 
-pub(super) fn encode(contents: &impl Serialize) -> Result<Vec<u8>, ModelError> {
-    let plain =
-        bincode::serde::encode_to_vec(contents, bincode::config::standard()).map_err(malformed)?;
-    let body = zstd::bulk::compress(&plain, COMPRESSION_LEVEL).map_err(malformed)?;
-    if plain.len().max(body.len()) > room(body.len()) {
+pub(super) fn encode(contents: &Contents) -> Result<Vec<u8>, ModelError> {
+    let body = v2::encode(contents)?;
+    if body.len() > MAX_BODY {
         return Err(ModelError::TooLarge);
     }
     let (length, checksum) = (body.len() as u64, crc32fast::hash(&body));
@@ -72,8 +73,14 @@ pub(super) fn encode(contents: &impl Serialize) -> Result<Vec<u8>, ModelError> {
         .concat())
 }
 
-/// Checks the header at the start of `bytes`, and gives the body's length and checksum.
-pub(super) fn header(bytes: &[u8]) -> Result<(u64, u32), ModelError> {
+pub(super) struct Header {
+    version: u32,
+    pub(super) length: u64,
+    checksum: u32,
+}
+
+/// Checks the header at the start of `bytes`.
+pub(super) fn header(bytes: &[u8]) -> Result<Header, ModelError> {
     if bytes.is_empty() || !bytes.iter().zip(MAGIC).all(|(byte, magic)| byte == magic) {
         return Err(ModelError::Foreign);
     }
@@ -81,15 +88,15 @@ pub(super) fn header(bytes: &[u8]) -> Result<(u64, u32), ModelError> {
     let header = bytes.get(..HEADER).ok_or(cut)?;
     let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
     match (number(&header[8..12]) as u32, number(&header[12..20])) {
-        (VERSION, length) if length > MAX_BODY as u64 => Err(ModelError::TooLarge),
-        (VERSION, length) => Ok((length, number(&header[20..]) as u32)),
         (0, _) => Err(ModelError::Altered),
-        (version, _) => Err(ModelError::Version(version)),
+        (version, _) if version > VERSION => Err(ModelError::Version(version)),
+        (_, length) if length > MAX_BODY as u64 => Err(ModelError::TooLarge),
+        (version, length) => Ok(Header { version, length, checksum: number(&header[20..]) as u32 }),
     }
 }
 
-pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ModelError> {
-    let (length, checksum) = header(bytes)?;
+pub(super) fn decode(bytes: &Bytes) -> Result<Contents, ModelError> {
+    let Header { length, checksum, .. } = header(bytes)?;
     let body = &bytes[HEADER..];
     if (body.len() as u64) < length {
         return Err(ModelError::Cut {
@@ -100,15 +107,35 @@ pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ModelError>
     if body.len() as u64 != length || crc32fast::hash(body) != checksum {
         return Err(ModelError::Altered);
     }
-    // A forged length can claim no more memory than the limit, so the limit follows the size.
-    match room(body.len()) {
-        0..=0x100_0000 => decode_within::<T, 0x200_0000>(body),
-        0x100_0001..=0x2000_0000 => decode_within::<T, 0x2000_0000>(body),
-        _ => decode_within::<T, { 3 * MAX_BODY }>(body),
+    decode_body(bytes)
+}
+
+/// Decodes a whole file without checking its length or checksum.
+pub(super) fn decode_body(bytes: &Bytes) -> Result<Contents, ModelError> {
+    match header(bytes)?.version {
+        1 => v1::decode(&bytes[HEADER..]),
+        _ => v2::decode(&bytes.slice(HEADER..)),
     }
 }
 
-fn decode_within<T: DeserializeOwned, const LIMIT: usize>(body: &[u8]) -> Result<T, ModelError> {
+/// A value in bincode, compressed with Zstandard.
+pub(super) fn pack(value: &impl Serialize) -> Result<Vec<u8>, ModelError> {
+    let plain =
+        bincode::serde::encode_to_vec(value, bincode::config::standard()).map_err(malformed)?;
+    let packed = zstd::bulk::compress(&plain, COMPRESSION_LEVEL).map_err(malformed)?;
+    if plain.len() > room(packed.len()) { Err(ModelError::TooLarge) } else { Ok(packed) }
+}
+
+pub(super) fn unpack<T: DeserializeOwned>(body: &[u8]) -> Result<T, ModelError> {
+    // A forged length can claim no more memory than the limit, so the limit follows the size.
+    match room(body.len()) {
+        0..=0x100_0000 => unpack_within::<T, 0x200_0000>(body),
+        0x100_0001..=0x2000_0000 => unpack_within::<T, 0x2000_0000>(body),
+        _ => unpack_within::<T, { 3 * MAX_BODY }>(body),
+    }
+}
+
+fn unpack_within<T: DeserializeOwned, const LIMIT: usize>(body: &[u8]) -> Result<T, ModelError> {
     let expanded = zstd::Decoder::with_buffer(body).map_err(malformed)?;
     let mut plain = BufReader::new(expanded.take(room(body.len()) as u64));
     let config = bincode::config::standard().with_limit::<LIMIT>();
@@ -124,18 +151,22 @@ mod tests {
     use super::*;
 
     fn refusal(bytes: &[u8]) -> ModelError {
-        decode::<String>(bytes).unwrap_err()
+        decode(&Bytes::copy_from_slice(bytes)).map(drop).unwrap_err()
+    }
+
+    fn file() -> Vec<u8> {
+        encode(&Contents { credits: "weights".into(), ..Contents::default() }).unwrap()
     }
 
     #[test]
     fn every_cut_and_every_altered_byte_is_refused() {
-        let bytes = encode(&"weights").unwrap();
-        assert_eq!(decode::<String>(&bytes).unwrap(), "weights");
+        let bytes = file();
+        assert_eq!(decode(&bytes.clone().into()).unwrap().credits, "weights");
         for at in 1..bytes.len() {
             assert!(matches!(refusal(&bytes[..at]), ModelError::Cut { .. }), "cut at {at}");
             let mut altered = bytes.clone();
             altered[at] ^= 0x40;
-            assert!(decode::<String>(&altered).is_err(), "altered at {at}");
+            assert!(decode(&altered.into()).is_err(), "altered at {at}");
         }
         assert!(matches!(refusal(&[&bytes[..], b"\n"].concat()), ModelError::Altered));
     }
@@ -144,14 +175,14 @@ mod tests {
     fn foreign_and_newer_files_are_named() {
         assert!(matches!(refusal(b""), ModelError::Foreign));
         assert!(matches!(refusal(b"PK\x03\x04"), ModelError::Foreign));
-        let mut bytes = encode(&"weights").unwrap();
+        let mut bytes = file();
         bytes[8] = 9;
         assert!(matches!(refusal(&bytes), ModelError::Version(9)));
     }
 
     #[test]
     fn a_forged_length_allocates_nothing() {
-        let forged = encode(&(1u64 << 40)).unwrap();
-        assert!(matches!(refusal(&forged), ModelError::Malformed(_)));
+        let forged = pack(&(1u64 << 40)).unwrap();
+        assert!(matches!(unpack::<String>(&forged), Err(ModelError::Malformed(_))));
     }
 }

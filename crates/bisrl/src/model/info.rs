@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use bincode::enc::write::SizeWriter;
 use serde::Serialize;
 
-use super::{Bridge, Contents, Language, file};
+use super::contents::NamedPart;
+use super::{BilingualModel, Contents, Language, Lead, file};
 
 /// What a model holds. It prints as a short report.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -27,11 +27,13 @@ pub struct Info {
 pub struct LanguageInfo {
     /// The language's code.
     pub lang: String,
-    /// The name and size in bytes of each part.
+    /// The name and stored size in bytes of each part.
     pub parts: Vec<(&'static str, usize)>,
+    /// Whether it finds words, tags and trees in raw text.
+    pub parses: bool,
     /// The roles that it gives.
     pub roles: Vec<String>,
-    /// The weight of each view on our parser's trees. A view of weight 0 is left out.
+    /// The weight of each view on raw text. A view of weight 0 is left out.
     pub views: Vec<(&'static str, f32)>,
 }
 
@@ -41,16 +43,17 @@ pub struct LanguageInfo {
 pub struct PairInfo {
     /// The languages' codes.
     pub langs: [String; 2],
-    /// The name and size in bytes of each part.
+    /// The name and stored size in bytes of each part.
     pub parts: Vec<(&'static str, usize)>,
-    /// Whether the joint system uses bi-directional projection on our parser's trees.
+    /// Whether the joint system uses bi-directional projection on raw text.
     pub projection: bool,
 }
 
-fn part(name: &'static str, part: Option<&impl Serialize>) -> Option<(&'static str, usize)> {
-    let mut size = SizeWriter::default();
-    bincode::serde::encode_into_writer(part?, &mut size, bincode::config::standard()).ok()?;
-    Some((name, size.bytes_written))
+fn sizes(parts: Vec<NamedPart>) -> Vec<(&'static str, usize)> {
+    parts
+        .into_iter()
+        .filter_map(|(_, name, part)| Some((name, part.bytes().ok()??.len())))
+        .collect()
 }
 
 impl Info {
@@ -58,52 +61,69 @@ impl Info {
         Self {
             format_version: file::VERSION,
             languages: contents.languages.iter().map(LanguageInfo::of).collect(),
-            pairs: contents.bridges.iter().map(PairInfo::of).collect(),
+            pairs: contents.pairs.iter().map(|pair| PairInfo::of(pair, contents)).collect(),
             credits: contents.credits.clone(),
         }
+    }
+
+    /// What the model can and cannot do, in a line for each language and one for the pair.
+    pub fn abilities(&self) -> Vec<String> {
+        let language = |LanguageInfo { lang, parses, roles, .. }: &LanguageInfo| {
+            let ability = match (parses, roles.is_empty()) {
+                (true, false) => "parses and labels raw text",
+                (true, true) => "parses raw text, but cannot label it: no sentence had roles",
+                (false, false) => {
+                    "labels given trees, but cannot parse: no sentence had tags and a dependency tree"
+                }
+                (false, true) => "can neither parse nor label: no sentence had a tree",
+            };
+            format!("{lang}: {ability}")
+        };
+        let pair = match (&self.languages[..], self.pairs.first()) {
+            (_, Some(pair)) => Some(format!("{}: aligns words and links frames", pair.langs.join(","))),
+            ([_, _], None) => Some("the pair: words are aligned only by spelling and position, since there were no pairs".into()),
+            _ => None,
+        };
+        self.languages.iter().map(language).chain(pair).collect()
     }
 }
 
 impl LanguageInfo {
     fn of(language: &Language) -> Self {
-        let Language { lang, syntax, rolesets, phrases, constituents, words, weights: [_, parsed] } =
-            language;
-        let parts = [
-            part("words, tags and trees", syntax.as_ref()),
-            part("rolesets", Some(rolesets).filter(|rolesets| !rolesets.is_empty())),
-            part("phrase labeller", phrases.as_ref().map(|phrases| &phrases.labeller)),
-            part("Yang's labeller", phrases.as_ref().map(|phrases| &phrases.yang)),
-            part("labellers for phrase-structure trees", constituents.as_ref()),
-            part("chunker", words.as_ref().map(|words| &words.chunker)),
-            part("Luo's labellers", words.as_ref().map(|words| &words.luo)),
-        ];
-        let roles =
-            phrases.as_ref().or(constituents.as_ref()).map(|phrases| phrases.labeller.roles());
+        let Language { weights, network, dependencies, constituents, .. } = language;
+        let linear = || {
+            [dependencies, constituents]
+                .into_iter()
+                .find_map(|part| Some(part.labeller.get().ok()??.roles()))
+        };
+        let roles = network.get().ok().flatten().map(|network| network.0.roles()).or_else(linear);
+        let (views, blend) = (weights.views[1], weights.default[1]);
+        let share = if network.exists() { blend.linear } else { 1.0 };
+        let linear =
+            [("phrase", views.phrase), ("dependency", views.dependency), ("chunk", views.chunk)];
+        let network = network.exists().then_some(("network", blend.network));
         Self {
-            lang: lang.clone(),
-            parts: parts.into_iter().flatten().collect(),
+            lang: language.lang.clone(),
+            parts: sizes(language.clone().parts()),
+            parses: language.syntax.exists() || language.network.exists(),
             roles: roles.unwrap_or_default().iter().map(ToString::to_string).collect(),
-            views: vec![
-                ("phrase", parsed.phrase),
-                ("dependency", parsed.dependency),
-                ("chunk", parsed.chunk),
-            ],
+            views: network
+                .into_iter()
+                .chain(linear.map(|(name, weight)| (name, share * weight)))
+                .collect(),
         }
     }
 }
 
 impl PairInfo {
-    fn of(bridge: &Bridge) -> Self {
-        let parts = [
-            part("word aligner", Some(&bridge.words)),
-            part("argument aligner", Some(&bridge.arguments)),
-        ];
-        let parts = parts.into_iter().flatten().collect();
-        Self {
-            langs: bridge.langs.clone(),
-            parts,
-            projection: bridge.pulls[1].projection.is_some(),
-        }
+    fn of(pair: &BilingualModel, contents: &Contents) -> Self {
+        let neural = contents.languages.iter().any(|language| language.network.exists());
+        let projection = pair
+            .agreement
+            .of(if neural { Lead::Network } else { Lead::Linear }, true)
+            .projection
+            .is_some();
+        Self { langs: pair.langs.clone(), parts: sizes(pair.clone().parts()), projection }
     }
 }
 

@@ -53,12 +53,18 @@ impl<O: FnMut(Event)> Sink<O> {
         for loss in rendered.losses {
             *self.summary.losses.entry(loss).or_default() += 1;
         }
+        for outcome in rendered.outcomes {
+            *self.summary.outcomes.0.entry(outcome).or_default() += 1;
+        }
         if self.reported.elapsed() >= Duration::from_millis(100) {
             self.reported = Instant::now();
             (self.observer)(Event::Progress {
                 records: self.summary.records,
                 share: self.gauge.share(),
             });
+        }
+        if let Some(record) = &rendered.checked {
+            (self.observer)(Event::Checked(record));
         }
         let Some(message) = rendered.failure else { return true };
         self.summary.failures += 1;

@@ -1,5 +1,6 @@
 //! What is done to each record, on a worker's thread.
 
+use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
@@ -10,7 +11,8 @@ use bisrl_io::{
 
 use super::{Job, StreamError};
 use crate::pipeline::{Stage, is_raw};
-use crate::{Error, Labeler, Use};
+use crate::project::{Outcome, Projected};
+use crate::{Checker, Error, Labeler, Projector, Use};
 
 /// What to do to each pair.
 #[derive(Debug, Clone)]
@@ -18,6 +20,10 @@ use crate::{Error, Labeler, Use};
 pub enum Task {
     /// [`Labeler::label_pair`], or [`Labeler::score`] if the output is scores.
     Label(Labeler),
+    /// [`Checker::check_pair`]. [`check::run`](crate::check::run) also sums up the findings.
+    Check(Checker),
+    /// [`Projector::project`]. A format of one language gets the target alone.
+    Project(Projector),
     /// [`Labeler::parse`].
     Parse(Labeler),
     /// [`Labeler::align`].
@@ -32,6 +38,8 @@ impl Task {
             Self::Label(labeler) | Self::Parse(labeler) | Self::Align(labeler) => {
                 labeler.options().keep
             }
+            Self::Check(checker) => checker.labeler().options().keep,
+            Self::Project(projector) => projector.labeler().options().keep,
             Self::Convert => [None; 2],
         }
     }
@@ -40,6 +48,7 @@ impl Task {
     fn own_format(&self) -> Option<OutputFormat> {
         match self {
             Self::Parse(_) => Some(OutputFormat::Ud),
+            Self::Project(_) => Some(OutputFormat::Conllu),
             Self::Align(_) => Some(OutputFormat::Pharaoh),
             _ => None,
         }
@@ -74,6 +83,11 @@ impl Task {
         Err(StreamError::Unfit(message, Some(Hint::OutputFormat)))
     }
 
+    /// Whether the source is left out of the output.
+    pub(super) fn writes_target_alone(&self, format: OutputFormat) -> bool {
+        matches!(self, Self::Project(_)) && format.is_one_sided()
+    }
+
     /// Whether a resumed run may pass over records, since nothing is summed over them.
     pub(super) fn may_skip(&self) -> bool {
         matches!(self, Self::Label(_) | Self::Parse(_) | Self::Align(_))
@@ -81,6 +95,7 @@ impl Task {
 
     /// Refuses before any output is touched what would fail for every pair.
     pub(super) fn check(&self, reader: &Reader, format: OutputFormat) -> Result<(), StreamError> {
+        use OutputFormat::{Brackets, Csv, Html, Jsonl, Pharaoh, Scores, Text, Tsv, Ud};
         let sides = reader.langs().len();
         let raw = |side: usize| reader.format(side).is_raw();
         let untokenized =
@@ -88,6 +103,16 @@ impl Task {
         let (message, hint) = match self {
             _ if reader.has_alignment() && (0..sides).any(untokenized) => {
                 ("word alignments need the tokens that they refer to", Some(Hint::Tokens))
+            }
+            Self::Check(_) if sides == 1 => {
+                ("checking needs two sides, as in zh,en or en,en", None)
+            }
+            Self::Check(_) if !matches!(format, Text | Jsonl | Csv | Html) => {
+                ("findings are written as text, jsonl, csv or html", Some(Hint::OutputFormat))
+            }
+            Self::Project(_) if sides == 1 => ("projection needs two sides", Some(Hint::Languages)),
+            Self::Project(_) if matches!(format, Brackets | Pharaoh | Scores | Tsv | Ud) => {
+                ("this format has no place for frames", Some(Hint::OutputFormat))
             }
             Self::Convert if format.is_one_sided() && (0..sides).any(raw) => {
                 ("raw text has no words to put in columns", Some(Hint::Parse))
@@ -116,6 +141,9 @@ pub(super) struct Rendered {
     pub(super) failure: Option<String>,
     pub(super) losses: Vec<&'static str>,
     pub(super) counts: Counts,
+    pub(super) outcomes: Vec<Outcome>,
+    /// The record itself, if it was checked.
+    pub(super) checked: Option<Box<Record>>,
 }
 
 pub(super) struct Worker {
@@ -126,11 +154,14 @@ pub(super) struct Worker {
     input: InputFormat,
 }
 
+/// A pair after its task, with the outcomes of any projection.
+type Done = (Pair, Vec<Outcome>);
+
 enum Refusal {
     /// This pair fails.
     Pair(String),
     /// Every pair would.
-    All(String),
+    All(String, Option<Hint>),
 }
 
 impl Worker {
@@ -157,9 +188,7 @@ impl Worker {
         let mut results = self.apply(pairs).into_iter();
         let rendered = records.into_iter().map(|parsed| match parsed? {
             Err(failure) => {
-                let advice = failure.error.cause.hint().and_then(|hint| (self.advice)(&hint));
-                let advice = advice.map(|advice| format!("; {advice}")).unwrap_or_default();
-                Ok(self.failure(&failure.id, format!("{failure}{advice}")))
+                Ok(self.failure(&failure.id, self.advised(&failure, failure.error.cause.hint())))
             }
             Ok((record, admitted)) => {
                 self.finish(record, admitted.and_then(|()| results.next().unwrap_or_else(bug)))
@@ -171,11 +200,12 @@ impl Worker {
     fn finish(
         &self,
         mut record: Record,
-        result: Result<Pair, Refusal>,
+        result: Result<Done, Refusal>,
     ) -> Result<Rendered, StreamError> {
+        let outcomes;
         match (result, record.place()) {
-            (Ok(pair), _) => record.pair = pair,
-            (Err(Refusal::All(message)), _) => return Err(StreamError::Unfit(message, None)),
+            (Ok(done), _) => (record.pair, outcomes) = done,
+            (Err(Refusal::All(message, hint)), _) => return Err(StreamError::Unfit(message, hint)),
             (Err(Refusal::Pair(cause)), None) => return Ok(self.failure(&record.pair.id, cause)),
             (Err(Refusal::Pair(cause)), Some((file, line))) => {
                 return Ok(self.failure(
@@ -188,23 +218,30 @@ impl Worker {
             if matches!(keep, Some(Use::Text | Use::Tokens)) {
                 record.forget_syntax(side);
             }
-            if matches!(self.task, Task::Label(_)) && keep != Some(Use::Roles) {
+            if matches!(self.task, Task::Label(_)) && keep != Some(Use::Roles)
+                || matches!(self.task, Task::Project(_))
+            {
                 record.forget_roles(side);
             }
         }
-        let mut rendered = Rendered { counts: Counts::of(&record.pair), ..Rendered::default() };
+        if self.task.writes_target_alone(self.format) {
+            record.keep_target();
+        }
+        let mut rendered =
+            Rendered { counts: Counts::of(&record.pair), outcomes, ..Rendered::default() };
         rendered.bytes[0].reserve(128 * record.pair.sides().map(Sentence::len).sum::<usize>());
         self.writer.record(&record, &mut rendered.bytes);
         if matches!(self.task, Task::Convert) {
             rendered.losses = self.writer.losses(&record);
         }
+        rendered.checked = matches!(self.task, Task::Check(_)).then(|| Box::new(record));
         Ok(rendered)
     }
 
     fn failure(&self, id: &str, message: String) -> Rendered {
         let mut bytes = Buffers::default();
         self.writer.failure(id, &message, &mut bytes);
-        Rendered { bytes, failure: Some(message), losses: Vec::new(), counts: Counts::failure() }
+        Rendered { bytes, failure: Some(message), counts: Counts::failure(), ..Rendered::default() }
     }
 
     /// The pair as the task takes it.
@@ -225,15 +262,29 @@ impl Worker {
     }
 
     /// Does the task to each pair. Should one make it panic, only that one is lost.
-    fn apply(&self, pairs: Vec<Pair>) -> Vec<Result<Pair, Refusal>> {
-        let (labeler, stage) = match &self.task {
-            Task::Convert => return pairs.into_iter().map(Ok).collect(),
-            Task::Label(labeler) if self.format == OutputFormat::Scores => (labeler, Stage::Scores),
-            Task::Label(labeler) => (labeler, Stage::Frames),
-            Task::Parse(labeler) => (labeler, Stage::Trees),
-            Task::Align(labeler) => (labeler, Stage::Alignment),
+    fn apply(&self, pairs: Vec<Pair>) -> Vec<Result<Done, Refusal>> {
+        let work = |pairs: Vec<Pair>| -> Vec<Result<Done, Error>> {
+            let results = match &self.task {
+                Task::Convert => pairs.into_iter().map(Ok).collect(),
+                Task::Label(labeler) if self.format == OutputFormat::Scores => {
+                    labeler.run_all(pairs, Stage::Scores)
+                }
+                Task::Label(labeler) => labeler.run_all(pairs, Stage::Frames),
+                Task::Check(checker) => checker.check_batch(pairs),
+                Task::Parse(labeler) => labeler.run_all(pairs, Stage::Trees),
+                Task::Align(labeler) => labeler.run_all(pairs, Stage::Alignment),
+                Task::Project(projector) => {
+                    let done = |Projected { pair, outcomes }| (pair, outcomes);
+                    return projector
+                        .project_batch(pairs)
+                        .into_iter()
+                        .map(|result| result.map(done))
+                        .collect();
+                }
+            };
+            results.into_iter().map(|result| Ok((result?, Vec::new()))).collect()
         };
-        match panic::catch_unwind(AssertUnwindSafe(|| labeler.run_all(pairs.clone(), stage))) {
+        match panic::catch_unwind(AssertUnwindSafe(|| work(pairs.clone()))) {
             Ok(results) => results
                 .into_iter()
                 .map(|result| result.map_err(|error| self.refusal(&error)))
@@ -247,13 +298,25 @@ impl Worker {
         // JSON records differ in their languages and in what they hold; other inputs do not.
         let uniform = self.input.is_raw() || self.input.is_one_sided();
         match error {
-            Error::UnknownLanguage { .. } if uniform => Refusal::All(error.to_string()),
-            Error::MissingInput { .. } if self.input.is_raw() => Refusal::All(error.to_string()),
-            _ => Refusal::Pair(error.to_string()),
+            Error::UnknownLanguage { .. } if uniform => {
+                Refusal::All(error.to_string(), error.hint())
+            }
+            Error::MissingInput { .. } if self.input.is_raw() => {
+                Refusal::All(error.to_string(), error.hint())
+            }
+            _ => Refusal::Pair(self.advised(error, error.hint())),
+        }
+    }
+
+    /// A message, with the caller's words for its hint.
+    fn advised(&self, message: impl Display, hint: Option<Hint>) -> String {
+        match hint.and_then(|hint| (self.advice)(&hint)) {
+            Some(advice) => format!("{message}; {advice}"),
+            None => message.to_string(),
         }
     }
 }
 
-fn bug() -> Result<Pair, Refusal> {
+fn bug() -> Result<Done, Refusal> {
     Err(Refusal::Pair("a bug in bisrl stopped work on this pair".to_owned()))
 }

@@ -1,6 +1,9 @@
 //! What a model is trained on.
 
-use bisrl_core::{Chunk, GoldLink, Pair, Rolesets, Sentence};
+use std::path::Path;
+
+use bisrl_core::{Chunk, Glossary, GoldLink, Pair, Rolesets, Sentence};
+use bisrl_io::{Encoding, read_aliases, read_frames, read_glossary};
 use bisrl_syntax::Resources;
 
 /// The data of one language. Any of it may be empty: the model gets the parts that it allows.
@@ -20,6 +23,15 @@ pub struct LanguageData {
     pub chunks: Vec<(Sentence, Vec<Chunk>)>,
     /// The frame files.
     pub rolesets: Rolesets,
+    /// The same with the nouns and adjectives that evoke each roleset, for a network's predicates.
+    pub aliases: Rolesets,
+    /// What the rolesets and their roles mean.
+    pub glossary: Glossary,
+    /// A network file from `bisrl-distil`, which then labels in place of the linear models. If the
+    /// base model has the language, its linear models are kept as they are.
+    pub network: Option<Vec<u8>>,
+    /// A smaller one, for the fast mode.
+    pub fast_network: Option<Vec<u8>>,
     /// Word lists, unlabelled text and character variants. The unlabelled pairs' text is added.
     pub resources: Resources,
 }
@@ -28,6 +40,18 @@ impl LanguageData {
     /// No data yet for this language.
     pub fn new(lang: impl Into<String>) -> Self {
         Self { lang: lang.into(), ..Self::default() }
+    }
+
+    /// Takes the rolesets, their aliases and their meanings from frame XML: a file, a folder or a
+    /// `.tar.gz`.
+    ///
+    /// # Errors
+    /// If they cannot be read.
+    pub fn read_frames(&mut self, path: &Path, encoding: Encoding) -> Result<(), bisrl_io::Error> {
+        self.rolesets = read_frames(path, encoding)?;
+        self.aliases = read_aliases(path, encoding)?;
+        self.glossary = read_glossary(path, encoding)?;
+        Ok(())
     }
 }
 
@@ -56,7 +80,7 @@ pub struct Corpus {
     pub languages: Vec<LanguageData>,
     /// Labelled pairs. Their sentences join the two treebanks.
     pub pairs: Vec<LabelledPair>,
-    /// Held-out labelled pairs, on which the views' weights and the languages' pull are tuned.
+    /// Held-out labelled pairs, on which the views' weights and the languages' agreement are tuned.
     pub dev_pairs: Vec<LabelledPair>,
     /// Unlabelled pairs, raw or tokenised, which teach the word aligner.
     pub unlabelled: Vec<Pair>,

@@ -6,13 +6,13 @@ use bisrl::{
 
 use crate::{all_frames, fixture, frames, gold};
 
-static MODEL: LazyLock<Arc<Model>> =
+pub(crate) static MODEL: LazyLock<Arc<Model>> =
     LazyLock::new(|| Arc::new(Model::embedded().expect("the model opens")));
 
 const CHINESE: &str = "农民昨天卖了苹果。";
 const ENGLISH: &str = "The farmer sold apples yesterday.";
 
-fn labeler(change: impl FnOnce(&mut Options)) -> Labeler {
+pub(crate) fn labeler(change: impl FnOnce(&mut Options)) -> Labeler {
     let mut options = Options::default();
     change(&mut options);
     Labeler::with_model(MODEL.clone(), options).expect("the options are valid")
@@ -35,15 +35,11 @@ fn raw_text_gets_frames_and_proved_links() {
 }
 
 #[test]
-fn the_fast_mode_labels_a_plain_pair_alike_from_fewer_candidates() {
+fn the_fast_mode_labels_a_plain_pair_alike_with_another_network() {
     let (usual, fast) = (labeler(|_| {}), labeler(|options| options.fast = true));
     let [expected, found] = [&usual, &fast].map(|each| each.label(CHINESE, ENGLISH).unwrap());
     assert_eq!(all_frames(&found), all_frames(&expected));
-    let candidates = |labeler: &Labeler| -> usize {
-        let sides = raw().into_iter().map(|pair| labeler.score(pair).unwrap().source);
-        sides.flat_map(|side| side.scores.unwrap()).map(|frame| frame.candidates.len()).sum()
-    };
-    assert!(candidates(&fast) < candidates(&usual));
+    assert_ne!(found.source.frames, expected.source.frames, "the probabilities differ");
 
     let mut options = Options::default();
     (options.fast, options.system) = (true, System::Yang);
@@ -119,6 +115,21 @@ fn decoding_saved_scores_gives_the_usual_result() {
 }
 
 #[test]
+fn a_given_alignment_is_all_the_evidence_for_links() {
+    let links = |alignment: &[(usize, usize)]| {
+        let mut pair = gold().remove(0);
+        pair.alignment = Some(Alignment::new(alignment.iter().copied()));
+        let links = labeler(|_| {}).label_pair(pair).unwrap().links;
+        Vec::from_iter(
+            links.iter().flat_map(|link| &link.arguments).map(|link| (link.source, link.target)),
+        )
+    };
+    assert_eq!(links(&[(0, 1), (1, 2), (3, 4)]), [(0, 0), (1, 1)]);
+    assert_eq!(links(&[(0, 4), (1, 2), (3, 1)]), [(0, 1), (1, 0)]);
+    assert_eq!(links(&[]), []);
+}
+
+#[test]
 fn kept_roles_stay_even_when_they_are_odd() {
     let mut pair = gold().remove(0);
     pair.source.frames[0].arguments[1].role = Role::new("A0");
@@ -152,7 +163,7 @@ fn two_sentences_of_one_language_are_linked() {
 fn bad_input_is_refused_with_its_cause() {
     let labeler = labeler(|_| {});
     let message = |result: Result<Pair, Error>| result.unwrap_err().to_string();
-    assert!(message(labeler.label(ENGLISH, CHINESE)).ends_with("try --langs en,zh"));
+    assert!(message(labeler.label(ENGLISH, CHINESE)).ends_with("other way round: `en`, then `zh`"));
     assert_eq!(
         message(labeler.label(CHINESE, &"go ".repeat(2001))),
         "a side has 2001 words; the limit is 2000"
@@ -164,7 +175,10 @@ fn bad_input_is_refused_with_its_cause() {
     );
     let mut aligned = raw().remove(0);
     aligned.alignment = Some(Alignment::new([]));
-    assert_eq!(message(labeler.label_pair(aligned)), "--align needs input with its tokens given");
+    assert_eq!(
+        message(labeler.label_pair(aligned)),
+        "a given alignment needs input with its tokens given"
+    );
     let mut options = Options::default();
     options.agreement = f32::NAN;
     assert!(matches!(Labeler::with_model(MODEL.clone(), options), Err(Error::BadOption(_))));

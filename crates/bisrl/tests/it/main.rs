@@ -2,6 +2,13 @@
 
 #[cfg(feature = "default-model")]
 mod labelling;
+#[cfg(feature = "default-model")]
+mod options;
+#[cfg(feature = "default-model")]
+mod other_language;
+mod stored;
+#[cfg(feature = "default-model")]
+mod text;
 mod training;
 
 use std::path::{Path, PathBuf};

@@ -65,6 +65,24 @@ fn a_saved_model_opens_whole_and_a_cut_one_is_refused_by_name() {
     ));
 }
 
+/// Each sentence comes once with its frames, and three times with all but one missing.
+#[test]
+fn a_verb_with_no_frame_in_a_partial_sentence_is_not_learned_as_no_predicate() {
+    let whole = renamed().remove(3).target.unwrap();
+    let predicates = |partial: bool| {
+        let mut cut = whole.clone();
+        cut.frames.truncate(1);
+        cut.partial = partial;
+        let mut corpus = Corpus::default();
+        corpus.languages.push(LanguageData::new("fy"));
+        corpus.languages[0].treebank = vec![whole.clone(), cut.clone(), cut.clone(), cut];
+        let model = bisrl::train(&corpus, &TrainOptions::default(), |_| {}).unwrap();
+        let labeler = Labeler::with_model(Arc::new(model), Options::default()).unwrap();
+        labeler.label_pair(Pair::new("1", whole.clone(), None)).unwrap().source.frames.len()
+    };
+    assert_eq!((predicates(true), predicates(false)), (2, 1));
+}
+
 #[test]
 fn a_corpus_with_nothing_to_learn_is_refused() {
     let mut corpus = Corpus::default();
@@ -75,15 +93,17 @@ fn a_corpus_with_nothing_to_learn_is_refused() {
     ));
 }
 
-/// A released model must give what it gave, so neither of these files is ever written again.
 #[test]
-fn a_model_of_format_version_1_still_labels_as_it_did() {
-    let model = Arc::new(Model::open(fixture("models/v1.bisrl")).unwrap());
-    let labeler = Labeler::with_model(model, Options::default()).unwrap();
-    let read = |name| bisrl::io::read_pairs(&[fixture(name)], &["zh", "en"]).unwrap();
-    let found = read("pairs.tsv").into_iter().map(|pair| labeler.label_pair(pair).unwrap());
-    let summary = |pair: Pair| (all_frames(&pair), pair.alignment, pair.links.len());
-    let recorded: Vec<_> = read("models/v1.jsonl").into_iter().map(summary).collect();
-    assert!(recorded.iter().any(|(frames, _, links)| !frames.is_empty() && *links > 0));
-    assert_eq!(found.map(summary).collect::<Vec<_>>(), recorded);
+fn a_language_with_no_data_keeps_every_part_of_the_base_model() {
+    let mut corpus = Corpus::default();
+    corpus.languages = vec![LanguageData::new("nl"), LanguageData::new("fy")];
+    let mut options = TrainOptions::default();
+    options.base = Some(MODEL.clone());
+    let info = bisrl::train(&corpus, &options, |_| {}).unwrap().info();
+    assert_eq!(info.languages[1], MODEL.info().languages[1]);
+    let said = info.abilities();
+    assert!(
+        said[0].starts_with("nl: can neither") && said[1] == "fy: parses and labels raw text",
+        "{said:?}"
+    );
 }

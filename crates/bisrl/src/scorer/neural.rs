@@ -1,0 +1,74 @@
+//! The view of a small network or of the pretrained encoder.
+
+use bisrl_core::{Candidate, ScoredFrame, Span};
+use bisrl_neural::{Analysis, Arguments};
+
+use super::{Scorer, phrase};
+use crate::Error;
+use crate::side::Side;
+
+pub(super) struct NeuralScorer<'a> {
+    side: &'a Side<'a>,
+    analysis: &'a Analysis<'a>,
+    /// One for each frame. A bullet or tag that is given as a predicate has none.
+    arguments: Vec<Option<Arguments<'a>>>,
+}
+
+impl<'a> NeuralScorer<'a> {
+    pub(super) fn new(side: &'a Side<'a>, analysis: &'a Analysis<'a>) -> Self {
+        Self { side, analysis, arguments: Vec::new() }
+    }
+}
+
+/// The networks choose no senses, so a ranker does, or else the phrase labeller.
+pub(super) fn rolesets(side: &Side, predicates: &[usize]) -> Result<Vec<String>, Error> {
+    let Side { language, sentence, .. } = side;
+    if let Some(ranker) = language.senses.get()?.filter(|_| sentence.dependencies.is_some()) {
+        return Ok(ranker.choose(sentence, predicates)?);
+    }
+    if !language.network.exists() && phrase::labellers(side).labeller.exists() {
+        let reading = phrase::read(side)?;
+        return Ok(predicates.iter().map(|&at| reading.roleset(at)).collect());
+    }
+    Ok(predicates.iter().map(|&at| [sentence.tokens[at].lemma_or_norm(), ".XX"].concat()).collect())
+}
+
+fn log_odds(probability: f32) -> f32 {
+    let probability = probability.clamp(1e-5, 1.0 - 1e-5);
+    (probability / (1.0 - probability)).ln()
+}
+
+impl Scorer for NeuralScorer<'_> {
+    fn verb_scores(&self) -> Vec<f32> {
+        self.analysis.predicate_probabilities().iter().copied().map(log_odds).collect()
+    }
+
+    fn predicate_scores(&self) -> Option<Vec<f32>> {
+        let both = self
+            .analysis
+            .predicate_probabilities()
+            .iter()
+            .zip(self.analysis.nonverbal_probabilities()?);
+        Some(both.map(|(verbal, other)| log_odds(verbal + other)).collect())
+    }
+
+    fn frames(&mut self, predicates: &[usize]) -> Result<Vec<ScoredFrame>, Error> {
+        if predicates.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.arguments = predicates.iter().map(|&at| self.analysis.arguments(at)).collect();
+        let frames = predicates.iter().zip(rolesets(self.side, predicates)?).zip(&self.arguments);
+        let frame = |((&at, roleset), arguments): ((&usize, String), &Option<Arguments>)| {
+            ScoredFrame::new(
+                at,
+                roleset,
+                arguments.as_ref().map(Arguments::candidates).unwrap_or_default(),
+            )
+        };
+        Ok(frames.map(frame).collect())
+    }
+
+    fn score_span(&self, frame: usize, span: Span) -> Option<Candidate> {
+        self.arguments[frame].as_ref()?.score(span)
+    }
+}

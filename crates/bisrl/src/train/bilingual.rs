@@ -1,0 +1,123 @@
+//! Training of the part for a pair of languages.
+
+use bisrl_arg_align::{ArgumentAligner, Evidence, Example, derive_links};
+use bisrl_core::{Pair, Sentence};
+use bisrl_word_align::Aligner;
+use rayon::prelude::*;
+
+use super::training_set::described;
+use super::{LabelledPair, Training, run_all};
+use crate::model::{BilingualModel, Contents, Language, Part};
+use crate::pipeline::Stage;
+use crate::side::keep_tokens;
+use crate::{Error, Options};
+
+type Sides = (Sentence, Sentence);
+
+/// One side of some pairs, as the aligners will see it. A sentence that is refused is `None`.
+fn analysed(
+    model: &Contents,
+    language: &Language,
+    sentences: Vec<&Sentence>,
+) -> Result<Vec<Option<Sentence>>, Error> {
+    if language.network.exists() && sentences.iter().all(|sentence| sentence.dependencies.is_none())
+    {
+        let alone: Vec<_> =
+            sentences.into_iter().map(|sentence| Pair::new("", sentence.clone(), None)).collect();
+        let parsed = run_all(model, &Options::default(), None, &alone, Stage::Trees)?;
+        let with_frames = |(parsed, given): (Result<Pair, Error>, Pair)| {
+            let mut sentence = parsed.ok()?.source;
+            (sentence.frames, sentence.dependencies) = (given.source.frames, None);
+            Some(sentence)
+        };
+        return Ok(parsed.into_iter().zip(alone).map(with_frames).collect());
+    }
+    let syntax = language.syntax.get()?;
+    let describe = |sentence: &Sentence| {
+        let mut sentence = sentence.clone();
+        if syntax.is_none() && sentence.is_empty() {
+            keep_tokens(&mut sentence);
+        }
+        Some(described(&sentence, syntax))
+    };
+    Ok(sentences.into_par_iter().map(describe).collect())
+}
+
+/// The pairs that have two sides, analysed, each with its place among `pairs`.
+fn analysed_pairs<'a>(
+    model: &Contents,
+    pairs: impl Iterator<Item = &'a Pair>,
+) -> Result<Vec<(usize, Sides)>, Error> {
+    let both = pairs
+        .enumerate()
+        .filter_map(|(at, pair)| Some((at, (&pair.source, pair.target.as_ref()?))));
+    let (places, (sources, targets)): (Vec<_>, (Vec<_>, Vec<_>)) = both.unzip();
+    let sides = analysed(model, &model.languages[0], sources)?.into_iter().zip(analysed(
+        model,
+        &model.languages[1],
+        targets,
+    )?);
+    Ok(places
+        .into_iter()
+        .zip(sides)
+        .filter_map(|(at, (source, target))| Some((at, source.zip(target)?)))
+        .collect())
+}
+
+impl Training<'_> {
+    /// `None` if the model has one language, or if neither the corpus nor the base model has
+    /// anything on the pair.
+    pub(super) fn bilingual(&self, model: &Contents) -> Result<Option<BilingualModel>, Error> {
+        let ([source, target], corpus) = match &model.languages[..] {
+            [source, target] => ([source, target], self.corpus),
+            _ => return Ok(None),
+        };
+        let base =
+            self.options.base.as_ref().and_then(|base| base.0.pair(&source.lang, &target.lang));
+        let bare = corpus.unlabelled.is_empty() && corpus.dictionary.is_empty();
+        if bare && corpus.pairs.is_empty() {
+            return Ok(base.cloned());
+        }
+        let mut pair = BilingualModel {
+            langs: [source.lang.clone(), target.lang.clone()],
+            ..base.cloned().unwrap_or_default()
+        };
+        let labelled = analysed_pairs(model, corpus.pairs.iter().map(|gold| &gold.pair))?;
+        if !bare || base.is_none() {
+            // The argument aligner must meet its pairs as new, unless they are all there is.
+            let mut pairs: Vec<_> = analysed_pairs(model, corpus.unlabelled.iter())?
+                .into_iter()
+                .map(|(_, sides)| sides)
+                .collect();
+            if pairs.len() < labelled.len() {
+                pairs.extend(labelled.iter().map(|(_, sides)| sides.clone()));
+            }
+            pair.words =
+                Part::new(Some(Aligner::train(&pairs, &corpus.dictionary, &Default::default())));
+        }
+        if !labelled.is_empty() {
+            pair.arguments =
+                Part::new(Some(argument_aligner(pair.word_aligner()?, &corpus.pairs, &labelled)?));
+        }
+        Ok(Some(pair))
+    }
+}
+
+fn argument_aligner(
+    words: &Aligner,
+    gold: &[LabelledPair],
+    labelled: &[(usize, Sides)],
+) -> Result<ArgumentAligner, Error> {
+    let aligned = labelled.par_iter().map(|(at, (source, target))| {
+        let (gold, links) = (&gold[*at], words.align(source, target));
+        let alignment = gold.pair.alignment.clone().unwrap_or_else(|| links.grow_diag_final_and());
+        let gold = gold.links.clone().unwrap_or_else(|| derive_links(source, target, &alignment));
+        ((source, target, gold), Evidence::new(source, target, &alignment, links.soft()))
+    });
+    let (sentences, evidence): (Vec<_>, Vec<_>) = aligned.unzip();
+    let examples = sentences
+        .iter()
+        .zip(evidence)
+        .map(|((s, t, gold), evidence)| Example::new(s, t, gold, evidence));
+    Ok(ArgumentAligner::train(&examples.collect::<Vec<_>>(), &Default::default())?)
+}
