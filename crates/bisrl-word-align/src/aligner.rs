@@ -23,6 +23,8 @@ const CHOSEN: f32 = 0.35;
 const FAINT: f32 = 0.02;
 /// A smaller ratio is no affinity.
 const RELATED: f32 = 3.0;
+/// A word with this many links gets no more faint ones, or repeated words would link all to all.
+const MOST_FAINT: usize = 64;
 /// The byte that stands for a ratio of 1 between two tags.
 pub(crate) const TAG_UNIT: f32 = 24.0;
 
@@ -174,11 +176,11 @@ fn collect(
 ) {
     let mut column_best = vec![CHOSEN; columns.len()];
     for (row, source) in rows.enumerate() {
-        let mut row_best = CHOSEN;
+        let (mut row_best, first) = (CHOSEN, links.soft.len());
         let cells = of_source.row(row).iter().zip(of_target.row(row)).zip(lexical.row(row));
         for (target, ((&forward, &backward), &ratio)) in columns.clone().zip(cells) {
             let posterior = (0.5 * (forward + backward)).min(1.0);
-            if posterior < FAINT && ratio < RELATED {
+            if posterior < FAINT && (ratio < RELATED || links.soft.len() - first >= MOST_FAINT) {
                 continue;
             }
             // The affinity is pointwise mutual information, which seldom passes 10.
