@@ -33,14 +33,10 @@ impl<'a> Input<'a> {
         plan: &'a Plan,
         last: Stage,
     ) -> Result<Self, Error> {
-        // Text that is taken as tokens has its words before an alignment is checked against them.
-        let sides = std::iter::once(&mut pair.source).chain(&mut pair.target);
-        for (side, keep) in sides.zip(plan.keep) {
-            if keep == Some(Use::Tokens) && is_raw(side) {
-                keep_tokens(side);
-            }
-        }
+        // Text that is taken as tokens has no words yet, so the alignment is validated later.
+        let alignment = pair.alignment.take();
         limits::check(&pair)?;
+        pair.alignment = alignment;
         let source = &pair.source.lang;
         let reversed = pair.target.as_ref().is_some_and(|Sentence { lang: target, .. }| {
             model.pair(source, target).is_none() && model.pair(target, source).is_some()
@@ -54,6 +50,10 @@ impl<'a> Input<'a> {
                 purpose: "a given alignment",
                 what: "its tokens given",
             });
+        }
+        if let Some(alignment) = &pair.alignment {
+            let words = |at: usize| sides.get(at).map_or(0, |side: &Side| side.sentence.len());
+            alignment.validate(words(0), words(1))?;
         }
         Ok(Self { model, plan, id: pair.id, sides, alignment: pair.alignment, reversed })
     }

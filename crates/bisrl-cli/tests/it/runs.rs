@@ -127,6 +127,7 @@ fn options_that_cannot_work_leave_the_output_alone() {
         ("label a.tsv --align pairs.align", "--use tokens"),
         ("label a.tsv --langs zh,fr", "no language `fr`"),
         ("label a.tsv --predicates given", "--predicates"),
+        ("label a.tsv --use tokens --predicates given", "a predicate column"),
         ("label a.tsv --agreement -1", "agreement"),
         ("label pairs.en.conllu", "--langs en"),
     ] {
