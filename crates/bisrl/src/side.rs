@@ -53,7 +53,11 @@ impl<'a> Input<'a> {
         }
         if let Some(alignment) = &pair.alignment {
             let words = |at: usize| sides.get(at).map_or(0, |side: &Side| side.sentence.len());
-            alignment.validate(words(0), words(1))?;
+            // An error names the link as it was given.
+            match reversed {
+                true => alignment.swapped().validate(words(1), words(0))?,
+                false => alignment.validate(words(0), words(1))?,
+            }
         }
         Ok(Self { model, plan, id: pair.id, sides, alignment: pair.alignment, reversed })
     }
