@@ -1,19 +1,15 @@
 """Training files as examples, and the labels that they use."""
 
-import random
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import corpus
-from .corpus import UNSET, Argument, Frame, InputError, Sentence
+from .corpus import UNSET, InputError, Sentence
 
 RARE_ROLE = 5000  # A role is left out if fewer than one argument in this many has it.
 RARE_TAG = 15000  # The same for tags and relations, among words.
-
-# Spellings that are left when traditional characters are made simplified one by one.
-TRADITIONAL = str.maketrans("着借干于后里", "著藉乾於後裡")
 
 
 @dataclass(frozen=True)
@@ -122,78 +118,3 @@ class TrainingSet:
             frozenset(unmarked - _nonverbal_tags(sentences)),
         )
         return [replace(template, sentence=sentence) for sentence in sentences]
-
-
-def vary(example: Example, chance: random.Random) -> Example:
-    """Now and then, the example in another case or spelling, shortened or negated."""
-    sentence, draw = example.sentence, chance.random()
-    words = sentence.words
-    if draw < 0.05 and not example.spaced:
-        words = [word.translate(TRADITIONAL) for word in words]
-    elif draw < 0.05:
-        recase = str.lower if draw < 0.02 else str.upper if draw < 0.025 else str.capitalize
-        words = [recase(word) for word in words]
-    sentence = replace(sentence, words=words)
-    if chance.random() < (0.5 if draw < 0.05 else 0.04) and words[-1] in (".", "。"):
-        sentence = _without(sentence, range(len(words) - 1, len(words)))
-    if not example.spaced and chance.random() < 0.6:
-        sentence = _with_bare_object(sentence)
-    if "了" in sentence.words and chance.random() < 0.15:
-        negator = chance.choice(["没有", "没有", "没"])
-        sentence = _negated(sentence, sentence.words.index("了") - 1, negator)
-    if example.own_treebank is not None and chance.random() < 0.5:
-        example = replace(example, treebank=example.own_treebank, word_starts=True)
-    return replace(example, sentence=sentence)
-
-
-def _without(s: Sentence, dropped: range) -> Sentence:
-    """The sentence less some words, unless a word or a frame depends on them."""
-    kept = [at for at in range(len(s.words)) if at not in dropped]
-    frames = {at: frame for at, frame in s.frames.items() if at not in dropped}
-    ends = {at for frame in frames.values() for a in frame.arguments for at in (a.head, a.last)}
-    parents = [s.parents[at] for at in kept] if s.parents else []
-    if len(frames) < len(s.frames) or not kept or {*ends, *parents} & {*dropped}:
-        return s
-
-    def place(at: int) -> int:
-        return at - sum(gone < at for gone in dropped)
-
-    def moved(frame: Frame) -> Frame:
-        own = [Argument(a.role, *map(place, (a.first, a.last, a.head))) for a in frame.arguments]
-        return Frame(frame.verbal, own)
-
-    columns = (s.words, s.upos, s.xpos, s.relations)
-    words, upos, xpos, relations = ([c[at] for at in kept] if c else c for c in columns)
-    frames = {place(at): moved(frame) for at, frame in frames.items()}
-    return Sentence(words, upos, xpos, relations, [*map(place, parents)], frames, s.partial)
-
-
-def _with_bare_object(s: Sentence) -> Sentence:
-    """吃了一条鱼 as 吃鱼: two words of one character each, which look like one word of two."""
-    for verb, frame in s.frames.items():
-        for a in frame.arguments:
-            follows = a.role == "A1" and verb < a.first <= verb + 2 and a.head == a.last
-            short = len(s.words[verb]) == len(s.words[a.last]) == 1 and a.last - verb < 6
-            if follows and short and s.words[verb] not in "是为有":
-                return _without(s, range(verb + 1, a.last))
-    return s
-
-
-def _negated(s: Sentence, verb: int, negator: str) -> Sentence:
-    """买了书 as 没有买书. The data has few of these, beside 没有 as the verb "not have"."""
-    frame, moved = s.frames.get(verb), {verb: verb + 1, verb + 1: verb}
-    arguments = [a for f in s.frames.values() for a in f.arguments]
-    follows_agent = frame and any(a.role == "A0" and a.last == verb - 1 for a in frame.arguments)
-    if not follows_agent or any(moved.keys() & {a.first, a.last, a.head} for a in arguments):
-        return s
-
-    def inserted(column: list[str], value: str) -> list[str]:
-        return [*column[:verb], value, column[verb], *column[verb + 2 :]] if column else column
-
-    frames = {moved.get(at, at): own for at, own in s.frames.items() if at != verb + 1}
-    negation = Argument("AM-ADV", verb, verb, verb)
-    frames[verb + 1] = Frame(s.frames[verb].verbal, [*s.frames[verb].arguments, negation])
-    old = [s.parents[moved.get(at, at)] for at in range(len(s.parents))]
-    upos, xpos, relations = (inserted(column, UNSET) for column in (s.upos, s.xpos, s.relations))
-    parents = [moved.get(parent, parent) for parent in old]
-    return Sentence(inserted(s.words, negator), upos, xpos, relations, parents, frames, s.partial)

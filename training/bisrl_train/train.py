@@ -13,9 +13,10 @@ from torch import nn
 from .batches import Inputs, Targets, group
 from .corpus import InputError
 from .evaluate import report
-from .examples import Example, TrainingSet, vary
+from .examples import Example, TrainingSet
 from .network import Network
 from .text import join
+from .variations import Variations
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +51,7 @@ class Trainer:
     ) -> None:
         self.device = torch.device(device)
         self.network, self.data, self.schedule = network.to(self.device), data, schedule
+        self.vary = Variations(example for examples, _ in data.train for example in examples)
         self.step, self.seconds = 0, 0.0
         self.dense = [p for g in groups if not g.sparse for p in g.parameters]
         dense = [
@@ -99,7 +101,7 @@ class Trainer:
         seed = self.schedule.seed * 1_000_003 + self.step
         torch.manual_seed(seed)
         chance = random.Random(seed)
-        examples = [vary(example, chance) for example in examples]
+        examples = [self.vary(example, chance) for example in examples]
         inputs = Inputs.of(examples, self.device)
         self.network.train()
         with self.precision():

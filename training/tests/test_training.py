@@ -12,11 +12,12 @@ from bisrl_train import annotate, command, corpus, store
 from bisrl_train.corpus import Argument, Frame
 from bisrl_train.eisner import best_trees
 from bisrl_train.evaluate import f1_scores
-from bisrl_train.examples import TrainingSet, vary
+from bisrl_train.examples import TrainingSet
 from bisrl_train.pieces import Splitter
 from bisrl_train.text import join
 from bisrl_train.train import Trainer
 from bisrl_train.transformer import Transformer
+from bisrl_train.variations import Variations
 
 CPU = torch.device("cpu")
 
@@ -47,23 +48,45 @@ def test_a_file_that_marks_no_adjectives_does_not_teach_that_there_are_none(tmp_
 
 def test_variation_changes_case_and_final_stops_but_no_frame():
     example, chance = examples(FILES[1])[0][0], random.Random(1)
-    varied = [vary(example, chance).sentence for _ in range(400)]
+    varied = [Variations([])(example, chance).sentence for _ in range(400)]
     assert all(
         s.frames == example.sentence.frames and len(s.parents) == len(s.words) for s in varied
     )
     assert len({s.words[2] for s in varied}) == 3 and len({len(s.words) for s in varied}) == 2
 
 
-def test_variation_negates_a_finished_action_and_bares_an_object():
-    def sentence(words, verb, arguments):
-        frames = {verb: corpus.Frame(True, [corpus.Argument(r, at, at, at) for r, at in arguments])}
-        return corpus.Sentence(words.split(), parents=[verb] * len(words.split()), frames=frames)
+def sentence(words, verb, arguments):
+    frames = {verb: corpus.Frame(True, [corpus.Argument(r, at, at, at) for r, at in arguments])}
+    count = len(words.split())
+    return corpus.Sentence(words.split(), ["_"] * count, parents=[verb] * count, frames=frames)
 
-    plain = sentence("她 买 了 书", 1, [("A0", 0), ("A1", 3)])
-    example, chance = replace(examples(FILES[0])[0][0], sentence=plain), random.Random(1)
-    varied = [vary(example, chance).sentence for _ in range(200)]
+
+def variants(*sentences):
+    """What the first sentence becomes, in a training set of all."""
+    some = [replace(examples(FILES[0])[0][0], sentence=s) for s in sentences]
+    vary, chance = Variations(some), random.Random(1)
+    return [vary(some[0], chance).sentence for _ in range(400)]
+
+
+def test_variation_negates_a_finished_action_and_bares_an_object():
+    varied = variants(sentence("她 买 了 书", 1, [("A0", 0), ("A1", 3)]))
     assert sentence("她 没有 买 书", 2, [("A0", 0), ("A1", 3), ("AM-ADV", 1)]) in varied
     assert sentence("她 买 书", 1, [("A0", 0), ("A1", 2)]) in varied
+
+
+def test_variation_borrows_a_verb_with_its_object_unless_the_two_make_a_word():
+    varied = variants(
+        sentence("她 买 书", 1, [("A0", 0), ("A1", 2)]),
+        sentence("把 窗户 擦 了", 2, [("A1", 1)]),
+        sentence("把 饭 吃 了", 2, [("A1", 1)]),
+        *2 * [sentence("他 吃饭", 1, [("A0", 0)])],
+    )
+    assert {"".join(s.words) for s in varied} == {"她买书", "她擦窗户"}
+
+
+def test_variation_puts_a_placeholder_for_a_name():
+    named = replace(sentence("小王 走", 1, [("A0", 0)]), upos=["PROPN", "VERB"])
+    assert {"".join(s.words) for s in variants(named)} == {"小王走", "X走"}
 
 
 def test_eisner_finds_the_best_projective_tree():
