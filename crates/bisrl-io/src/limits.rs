@@ -37,3 +37,6 @@ pub(crate) const TOO_LONG: Cause = Cause::Limit { what: "words in a sentence", l
 pub(crate) const TOO_DEEP: Cause = Cause::Limit { what: "levels of nesting", limit: DEPTH };
 pub(crate) const TOO_MANY: Cause =
     Cause::Limit { what: "arguments in a sentence", limit: ARGUMENTS };
+
+/// The languages and the encoding are judged on so many records.
+pub(crate) const SAMPLE: usize = 1000;

@@ -7,13 +7,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use crate::error::quote;
+use crate::limits::SAMPLE;
 use crate::record::Unparsed;
 use crate::script::Script;
 use crate::side::{Parser, Roles};
 use crate::{Cause, Error, Hint, languages};
-
-/// The languages and the encoding are judged on so many records.
-pub(crate) const SAMPLE: usize = 1000;
 
 /// A language is accepted as soon as so many sentences are in its script.
 const ENOUGH: usize = 20;

@@ -1,12 +1,16 @@
 //! The changes to one Chinese or English sentence that make each kind of error.
 
+use std::collections::BTreeMap;
+
 use bisrl_core::{FindingKind, Sentence, Span, Token};
 use fastrand::Rng;
 
-use super::plant::Vocabulary;
 use crate::Comparison;
 use crate::quantities::quantities;
 use crate::words::{Class, vector};
+
+/// The words of the sound pairs, by language and tag, to draw substitutes from.
+pub(super) type Vocabulary<'a> = BTreeMap<(&'a str, &'a str, &'a str), Vec<&'a Token>>;
 
 /// Each person as subject, as object and as possessor.
 const PRONOUNS: [[&str; 3]; 12] = [

@@ -1,11 +1,9 @@
 //! Plants one error at a time in sound pairs.
 
-use std::collections::BTreeMap;
-
 use bisrl_core::{FindingKind, Sentence, Span, Token};
 use fastrand::Rng;
 
-use super::edits::{Edit, Editor};
+use super::edits::{Edit, Editor, Vocabulary};
 use crate::Comparison;
 use crate::words::Class;
 
@@ -46,9 +44,6 @@ impl Planted {
         })
     }
 }
-
-/// The words of the sound pairs, by language and tag, to draw substitutes from.
-pub(super) type Vocabulary<'a> = BTreeMap<(&'a str, &'a str, &'a str), Vec<&'a Token>>;
 
 /// Makes `each` faulty pairs of every sound one, where it can, by changing one side: it drops,
 /// exchanges, negates or replaces words and arguments. Only a Chinese or English side is changed.

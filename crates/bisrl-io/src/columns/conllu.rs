@@ -3,7 +3,7 @@
 use bisrl_core::{Argument, DependencyTree, Frame, Role, Sentence, Span, Token};
 
 use super::heads;
-use super::kept::Columns;
+use super::kept::{Columns, PARTIAL};
 use super::surface::{self, Surface};
 use super::table::{Row, Table, comment_value, count_arguments, word_index};
 use crate::error::quote;
@@ -28,9 +28,6 @@ pub(crate) const STANDARD: [&str; 13] = [
 
 /// Marks in MISC the root of a line's later sentence, since CoNLL-U allows one root.
 pub(crate) const LATER_ROOT: &str = "Root=Yes";
-
-/// The value of the comment `propbank` on a sentence in which only some predicates have frames.
-pub(crate) const PARTIAL: &str = "partial";
 
 /// The columns that a file's first block declares.
 pub(crate) fn declared(first: &Block) -> Option<Columns> {

@@ -3,8 +3,9 @@
 use bisrl_core::{DependencyTree, Frame, Sentence, Span};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::conllu::{EMPTY, LATER_ROOT, PARTIAL, STANDARD};
+use super::conllu::{EMPTY, LATER_ROOT, STANDARD};
 use super::heads;
+use super::kept::PARTIAL;
 use super::kept::{Columns, Original};
 use super::line::{Line, dependencies};
 use super::table::comment_value;

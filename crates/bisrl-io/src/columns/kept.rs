@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use bisrl_core::Sentence;
 
-use super::conllu::PARTIAL;
 use super::table::{Cut, Row, Table, comment_value};
 use crate::InputFormat;
 use crate::input::Block;
 use crate::trees::brackets::unescape;
+
+/// The value of the comment `propbank` on a sentence in which only some predicates have frames.
+pub(crate) const PARTIAL: &str = "partial";
 
 /// The names of a file's columns.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -1,11 +1,24 @@
 //! Cuts the lines of plain text, TSV and CSV into rows of cells.
 
+use std::sync::Arc;
+
 use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 
-use super::rows::Row;
 use crate::input::Block;
 use crate::limits::{CELL_LINES, RECORD_BYTES};
 use crate::{Cause, Error, Hint, Input, Quoting};
+
+pub(crate) struct Row {
+    pub(crate) file: Arc<str>,
+    pub(crate) line: usize,
+    pub(crate) cells: Vec<String>,
+}
+
+impl Row {
+    pub(super) fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
+    }
+}
 
 pub(crate) struct Cells {
     input: Input,

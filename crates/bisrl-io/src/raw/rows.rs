@@ -1,27 +1,14 @@
 //! Finds the sentences in a table's rows: its title, its header and its columns.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use super::Texts;
-use super::cells::Cells;
+use super::cells::{Cells, Row};
 use crate::error::quote;
 use crate::{Cause, Error, Hint, Input, InputFormat, Quoting, languages};
 
 /// The most rows that a title takes, with the empty ones around it.
 const TITLE_ROWS: usize = 10;
-
-pub(crate) struct Row {
-    pub(crate) file: Arc<str>,
-    pub(crate) line: usize,
-    pub(crate) cells: Vec<String>,
-}
-
-impl Row {
-    pub(super) fn filled(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
-    }
-}
 
 /// What the user asks of a table.
 pub(crate) struct Wanted {

@@ -1,7 +1,7 @@
 //! Translation Memory eXchange.
 
 use super::{Texts, inline};
-use crate::survey::SAMPLE;
+use crate::limits::SAMPLE;
 use crate::xml::{Element, Xml};
 use crate::{Cause, Error, Hint, Input, languages};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
-use super::rows::Row;
+use super::cells::Row;
 use crate::error::quote;
 use crate::limits::{SHEET_BYTES, TOO_WIDE};
 use crate::{Cause, Error, Hint, Input};
