@@ -9,8 +9,6 @@ const HARD_AFFINITY: f32 = 0.5;
 const FUNCTION: f32 = 0.4;
 /// The affinities at which two words start to mean alike, and at which they wholly do.
 const ALIKE: [f32; 2] = [0.12, 0.32];
-/// With more cells than this for each word, as where words repeat, a search beats a scan.
-const DENSE: usize = 16;
 
 /// What the word links of one pair say of any two of its words or spans.
 #[derive(Debug, Clone, Default)]
@@ -191,15 +189,11 @@ impl Evidence {
     pub(crate) fn overlap(&self, source: Span, target: Span) -> Overlap {
         let sides = [self.tally(0, source), self.tally(1, target)];
         let mut overlap = Overlap { sides, ..Overlap::default() };
-        let mut add = |cell: &Cell| {
+        for cell in self.cells(source) {
             let inside = f32::from(target.contains(cell.target));
             overlap.weight += inside * cell.weight;
             overlap.hard += inside * cell.hard;
             overlap.affinity = overlap.affinity.max(inside * cell.affinity);
-        };
-        match self.cells(source) {
-            cells if cells.len() <= DENSE * source.len() => cells.iter().for_each(add),
-            _ => source.range().flat_map(|word| self.cells_within(word, target)).for_each(&mut add),
         }
         overlap
     }

@@ -1,6 +1,6 @@
 //! What the joint objective gains when two candidates are partners.
 
-use bisrl_core::{Candidate, Correspondence, ScoredFrame};
+use bisrl_core::{Correspondence, Role, ScoredFrame};
 
 use crate::Evidence;
 use crate::evidence::Overlap;
@@ -70,17 +70,29 @@ pub(crate) fn correspondences(
     weights: &RewardWeights,
 ) -> Vec<Correspondence> {
     let lemmas = Lemmas::of(&source.roleset, &target.roleset);
+    let [sources, targets] = [source, target].map(Roles::of);
+    // Many candidates share their roles, so the PMI of two roles is looked up only once.
+    let mut fits = vec![None; sources.labels.len() * targets.labels.len()];
+    let mut fit = |left: usize, right: usize| {
+        let score = || labels.score(lemmas, sources.labels[left], targets.labels[right]);
+        *fits[left * targets.labels.len() + right].get_or_insert_with(score)
+    };
     let mut found = Vec::new();
-    for (row, left) in source.candidates.iter().enumerate() {
-        for (column, right) in target.candidates.iter().enumerate() {
+    for (row, (left, left_roles)) in source.candidates.iter().zip(sources.each(source)).enumerate()
+    {
+        let rights = target.candidates.iter().zip(targets.each(target));
+        for (column, (right, right_roles)) in rights.enumerate() {
             let overlap = evidence.overlap(left.span, right.span);
             let Some((s, base)) = weights.of_spans(&overlap) else { continue };
             if base + weights.labels.abs() * s * MAX_LABEL_SCORE <= 0.0 {
                 continue;
             }
             let mut pair = Correspondence::new(row, column, s);
-            pair.rewards = fits(left, right, labels, lemmas);
-            pair.rewards.iter_mut().for_each(|fit| *fit = base + weights.labels * s * *fit);
+            pair.rewards.reserve_exact(left_roles.len() * right_roles.len());
+            for &left in left_roles {
+                let reward = |&right: &usize| base + weights.labels * s * fit(left, right);
+                pair.rewards.extend(right_roles.iter().map(reward));
+            }
             if pair.rewards.iter().any(|&reward| reward > 0.0) {
                 found.push(pair);
             }
@@ -89,13 +101,29 @@ pub(crate) fn correspondences(
     found
 }
 
-/// The PMI of each role of one candidate with each of the other.
-fn fits(source: &Candidate, target: &Candidate, labels: &Labels, lemmas: Lemmas) -> Vec<f32> {
-    let mut fits = Vec::with_capacity(source.scores.len() * target.scores.len());
-    for left in source.scores.iter().map(|(role, _)| Label::of(role)) {
-        fits.extend(
-            target.scores.iter().map(|(right, _)| labels.score(lemmas, left, Label::of(right))),
-        );
+/// The roles of a frame's candidates, numbered.
+struct Roles {
+    labels: Vec<Label>,
+    /// The number of each role of one candidate after another.
+    numbers: Vec<usize>,
+}
+
+impl Roles {
+    fn of(frame: &ScoredFrame) -> Self {
+        let roles = || frame.candidates.iter().flat_map(|c| &c.scores).map(|(role, _)| role);
+        let mut seen: Vec<&Role> = Vec::with_capacity(16);
+        let mut numbers = Vec::with_capacity(roles().count());
+        for role in roles() {
+            let number = seen.iter().position(|&known| known == role).unwrap_or(seen.len());
+            seen.extend((number == seen.len()).then_some(role));
+            numbers.push(number);
+        }
+        Self { labels: seen.into_iter().map(Label::of).collect(), numbers }
     }
-    fits
+
+    /// The numbers of each candidate's roles.
+    fn each<'a>(&'a self, frame: &'a ScoredFrame) -> impl Iterator<Item = &'a [usize]> {
+        let mut rest = &self.numbers[..];
+        frame.candidates.iter().map(move |c| rest.split_off(..c.scores.len()).unwrap_or_default())
+    }
 }

@@ -1,5 +1,6 @@
 //! What each roleset and its numbered roles mean.
 
+use memchr::{memchr, memrchr};
 use serde::{Deserialize, Serialize};
 
 use crate::frame::split_roleset;
@@ -74,13 +75,12 @@ impl Glossary {
 
     /// Where the first line starts whose name is not less than `name`, by binary search.
     fn place(&self, name: &str) -> usize {
-        let (mut low, mut high) = (0, self.lines.len());
+        let (bytes, mut low, mut high) = (self.lines.as_bytes(), 0, self.lines.len());
         while low < high {
-            let before = &self.lines.as_bytes()[low..low.midpoint(high)];
-            let start = before.iter().rposition(|&b| b == b'\n').map_or(low, |at| low + at + 1);
-            let line = self.lines[start..].split_inclusive('\n').next().unwrap_or_default();
-            if Gloss(line).roleset() < name {
-                low = start + line.len();
+            let middle = low.midpoint(high);
+            let start = memrchr(b'\n', &bytes[..middle]).map_or(0, |at| at + 1);
+            if bytes[start..].iter().take_while(|&&byte| byte != b'\t').lt(name.as_bytes()) {
+                low = memchr(b'\n', &bytes[middle..high]).map_or(high, |at| middle + at + 1);
             } else {
                 high = start;
             }

@@ -1,17 +1,20 @@
 //! What a network makes of one line of text.
 
+use std::sync::Arc;
+
 use bisrl_core::{Candidate, DependencyTree, Sentence, Token, sentences};
 use bisrl_nn::Matrix;
 
 use crate::Arguments;
-use crate::heads::{Heads, Words};
+use crate::heads::Heads;
 use crate::network::Encoded;
 use crate::text::Text;
+use crate::words::Words;
 
 /// One sentence of the line.
 struct Part {
     /// Each word's place among the line's tokens.
-    tokens: Vec<usize>,
+    tokens: Arc<[usize]>,
     words: Words,
 }
 
@@ -42,10 +45,10 @@ impl<'a> Analysis<'a> {
         let (mut verbal, mut nonverbal) = (vec![0.0; line.len()], vec![0.0; line.len()]);
         let mut parts = Vec::with_capacity(ranges.len());
         for range in ranges {
-            let words = heads.words(encoded.word_vectors(&text.words[range.clone()]));
-            let tokens = text.tokens[range].to_vec();
-            for (word, &token) in tokens.iter().enumerate() {
-                [verbal[token], nonverbal[token]] = words.predicate_probabilities(word);
+            let words = heads.words.apply(encoded.word_vectors(&text.words[range.clone()]));
+            let tokens: Arc<[usize]> = text.tokens[range].into();
+            for (&token, &both) in tokens.iter().zip(&words.predicates) {
+                [verbal[token], nonverbal[token]] = both;
             }
             parts.push(Part { tokens, words });
         }
@@ -114,10 +117,30 @@ impl<'a> Analysis<'a> {
     /// Scores the arguments of any word, taken as a predicate, within its own sentence. `None` if
     /// there is no such word, or it was passed over.
     pub fn arguments(&self, predicate: usize) -> Option<Arguments<'a>> {
-        let index = self.parts.partition_point(|part| part.tokens[0] <= predicate);
-        let Part { tokens, words } = self.parts.get(index.checked_sub(1)?)?;
-        let heads = self.heads.frame(words, tokens.binary_search(&predicate).ok()?);
-        Some(Arguments { roles: &self.heads.roles, tokens: tokens.clone(), heads })
+        self.arguments_of_all(&[predicate]).pop()?
+    }
+
+    /// The [`arguments`](Self::arguments) of each of several words, in less time than one by one.
+    pub fn arguments_of_all(&self, predicates: &[usize]) -> Vec<Option<Arguments<'a>>> {
+        // A word's sentence, and its place in that.
+        let place = |&token: &usize| {
+            let part = self.parts.partition_point(|part| part.tokens[0] <= token).checked_sub(1)?;
+            Some((part, self.parts[part].tokens.binary_search(&token).ok()?))
+        };
+        let (places, mut all) = (Vec::from_iter(predicates.iter().map(place)), Vec::new());
+        for run in places.chunk_by(|a, b| a.zip(*b).is_some_and(|(a, b)| a.0 == b.0)) {
+            let Some((part, _)) = run[0] else {
+                all.push(None);
+                continue;
+            };
+            let (Part { tokens, words }, roles) = (&self.parts[part], &self.heads.roles);
+            let predicates = Vec::from_iter(run.iter().flatten().map(|&(_, word)| word));
+            let frames = self.heads.frames.apply(words, &predicates).into_iter();
+            all.extend(
+                frames.map(|heads| Some(Arguments { roles, tokens: tokens.clone(), heads })),
+            );
+        }
+        all
     }
 
     /// Short for [`Arguments::candidates`].
@@ -134,7 +157,8 @@ impl<'a> Analysis<'a> {
         }
         let all = 0..ours.width();
         std::ptr::eq(self.heads, other.heads).then(|| {
-            Matrix::dot_products((ours, all.clone()), (theirs, all), 1.0).values().to_vec()
+            let cosines = Matrix::dot_products((ours, all.clone()), (theirs, all), 1.0);
+            cosines.columns(0..theirs.height()).values().to_vec()
         })
     }
 }

@@ -1,17 +1,20 @@
 //! The scores of one predicate's arguments.
 
-use bisrl_core::{Candidate, Role, Span};
-use bisrl_nn::add_scaled;
+use std::sync::Arc;
 
-use crate::heads::Head;
+use bisrl_core::{Candidate, Role, Span};
+use bisrl_nn::lanes::{greatest, total};
+use bisrl_nn::{add_scaled, with_simd};
+
+use crate::frames::{Head, HeadWords};
 
 /// A span is a candidate if some head word gives it this probability of being an argument.
-const LIKELY_SPAN: f32 = 0.01;
+const LIKELY_SPAN: f32 = 0.03;
 /// The most candidates of one predicate.
 const MAX_CANDIDATES: usize = 24;
 /// A span lists this many roles at most, each with at least this share of its best one's probability.
 const MAX_ROLES: usize = 5;
-const ROLE_BEAM: f32 = 0.004;
+const ROLE_BEAM: f32 = 0.01;
 /// The least odds that a role gets.
 const LEAST_ODDS: f32 = 1e-4;
 /// The least probability that a span gets of having no role.
@@ -25,8 +28,8 @@ const LEAST_NONE: f32 = 1e-3;
 pub struct Arguments<'a> {
     pub(crate) roles: &'a [Role],
     /// The place among the line's tokens of each word that `heads` count.
-    pub(crate) tokens: Vec<usize>,
-    pub(crate) heads: Vec<Head>,
+    pub(crate) tokens: Arc<[usize]>,
+    pub(crate) heads: HeadWords,
 }
 
 impl Arguments<'_> {
@@ -34,8 +37,9 @@ impl Arguments<'_> {
     /// They compete: many overlap.
     pub fn candidates(&self) -> Vec<Candidate> {
         let mut spans = Vec::with_capacity(MAX_CANDIDATES);
-        for Head { word, roles, edges } in &self.heads {
-            let (starts, ends) = edges.split_at(word + 1);
+        for Head { word, roles, starts, ends } in
+            self.heads.iter().filter(|head| 1.0 - head.roles[0] >= LIKELY_SPAN)
+        {
             for (start, share) in starts.iter().enumerate() {
                 let started = (1.0 - roles[0]) * share;
                 if started >= LIKELY_SPAN {
@@ -52,7 +56,8 @@ impl Arguments<'_> {
         }
         spans.sort_unstable_by_key(|&(span, _)| span);
         spans.dedup_by_key(|&mut (span, _)| span);
-        spans.into_iter().map(|(span, _)| self.candidate(span)).collect()
+        let mut probabilities = self.room();
+        spans.into_iter().map(|(span, _)| self.candidate(span, &mut probabilities)).collect()
     }
 
     /// Scores any span. A role's log odds against no role lie between -10 and 7.
@@ -62,30 +67,41 @@ impl Arguments<'_> {
     pub fn score(&self, span: Span) -> Option<Candidate> {
         let word = |token| self.tokens.binary_search(&token).ok();
         let words = Span::new(word(span.start)?, word(span.end.checked_sub(1)?)? + 1);
-        (!words.is_empty()).then(|| self.candidate(words))
+        (!words.is_empty()).then(|| self.candidate(words, &mut self.room()))
+    }
+
+    /// Room for the probabilities of the roles, in whole vectors.
+    fn room(&self) -> Vec<f32> {
+        vec![0.0; self.roles.len().next_multiple_of(8)]
     }
 
     /// `words` counts the sentence's words, and the candidate the line's tokens.
-    fn candidate(&self, words: Span) -> Candidate {
-        let (mut probabilities, mut best) = (vec![0.0; self.roles.len()], (words.start, 0.0));
-        for Head { word, roles, edges } in
-            self.heads.iter().filter(|head| words.contains(head.word))
-        {
-            let share = edges[words.start] * edges[words.end];
-            add_scaled(&mut probabilities, &roles[1..], share);
-            if share * (1.0 - roles[0]) > best.1 {
-                best = (*word, share * (1.0 - roles[0]));
+    fn candidate(&self, words: Span, probabilities: &mut [f32]) -> Candidate {
+        let mut best = (words.start, 0.0);
+        probabilities.fill(0.0);
+        for Head { word, roles, starts, ends } in self.heads.iter() {
+            if words.contains(word) {
+                let share = starts[words.start] * ends[words.end - 1 - word];
+                add_scaled(probabilities, &roles[1..], share);
+                if share * (1.0 - roles[0]) > best.1 {
+                    best = (word, share * (1.0 - roles[0]));
+                }
             }
         }
         // Two heads may both claim a span, so the sum may pass 1.
-        let any: f32 = probabilities.iter().sum();
+        let (any, most) =
+            with_simd!(simd => (total(simd, probabilities), greatest(simd, probabilities)));
         let none = (1.0 - any).max(LEAST_NONE) * any.max(1.0);
-        let floor = ROLE_BEAM * probabilities.iter().copied().fold(0.0, f32::max);
-        let likely = self.roles.iter().zip(probabilities).filter(|&(_, p)| p >= floor);
-        let mut scores: Vec<_> =
-            likely.map(|(role, p)| (role.clone(), (p / none).max(LEAST_ODDS).ln())).collect();
-        scores.sort_by(|a, b| b.1.total_cmp(&a.1));
-        scores.truncate(if any > 0.0 { MAX_ROLES } else { 1 });
+        let floor = ROLE_BEAM * most;
+        let mut scores: Vec<(Role, f32)> = Vec::with_capacity(MAX_ROLES + 1);
+        for (role, &p) in self.roles.iter().zip(&*probabilities).filter(|&(_, &p)| p >= floor) {
+            let place = scores.iter().take_while(|&&(_, other)| other >= p).count();
+            if place < if any > 0.0 { MAX_ROLES } else { 1 } {
+                scores.insert(place, (role.clone(), p));
+                scores.truncate(MAX_ROLES);
+            }
+        }
+        scores.iter_mut().for_each(|(_, p)| *p = (*p / none).max(LEAST_ODDS).ln());
         let span = Span::new(self.tokens[words.start], self.tokens[words.end - 1] + 1);
         Candidate::new(span, self.tokens[best.0], scores)
     }

@@ -46,8 +46,9 @@ impl ResidualBiLstm {
         })
     }
 
-    pub(crate) fn apply(&self, x: Matrix) -> Matrix {
-        self.finish(self.input_gates(&x), x)
+    /// The rows of `x` are sequences of these lengths.
+    pub(crate) fn apply(&self, x: Matrix, lengths: &[usize]) -> Matrix {
+        self.finish(&Vec::from_iter(self.input_gates(&x).rows()), x, lengths)
     }
 
     /// The part of the work in which no row depends on another.
@@ -55,8 +56,8 @@ impl ResidualBiLstm {
         self.lstm.input_gates(x)
     }
 
-    pub(crate) fn finish(&self, gates: Matrix, mut x: Matrix) -> Matrix {
-        self.lstm.add_states(gates, x.values_mut());
+    pub(crate) fn finish(&self, gates: &[&[f32]], mut x: Matrix, lengths: &[usize]) -> Matrix {
+        self.lstm.add_states(gates, lengths, x.values_mut());
         self.norm.apply(x)
     }
 }

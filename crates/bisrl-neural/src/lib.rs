@@ -27,7 +27,10 @@ mod analysis;
 mod arguments;
 mod encoder;
 mod error;
+mod frames;
 mod heads;
+#[cfg(feature = "transformer")]
+mod heads_file;
 #[cfg(feature = "transformer")]
 mod hub;
 mod layers;
@@ -41,6 +44,7 @@ mod text;
 #[cfg(feature = "transformer")]
 mod transformer;
 mod weights;
+mod words;
 
 pub use analysis::Analysis;
 pub use arguments::Arguments;

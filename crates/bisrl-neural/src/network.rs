@@ -23,9 +23,11 @@ pub enum Precision {
 }
 
 impl Precision {
-    /// The arithmetic to use, where `integers` is the kind that suits the network.
-    pub(crate) fn or(self, integers: bisrl_nn::Precision) -> bisrl_nn::Precision {
-        if self == Self::Float32 { bisrl_nn::Precision::Float32 } else { integers }
+    pub(crate) fn arithmetic(self) -> bisrl_nn::Precision {
+        match self {
+            Self::Int8 => bisrl_nn::Precision::Int7,
+            Self::Float32 => bisrl_nn::Precision::Float32,
+        }
     }
 }
 

@@ -1,10 +1,11 @@
 //! The heads for tags and dependency trees.
 
-use bisrl_nn::{Linear, Matrix, add_scaled, best_tree};
+use bisrl_nn::lanes::greatest;
+use bisrl_nn::{Linear, Matrix, add_scaled, best_tree, with_simd};
 
 use crate::Error;
-use crate::heads::Words;
 use crate::weights::{Labels, Tensors};
+use crate::words::Words;
 
 /// From this probability on, a predicate gets a tag that such a predicate can have.
 const LIKELY_PREDICATE: f32 = 0.4;
@@ -34,8 +35,7 @@ fn best<'a>(
 ) -> Option<&'a str> {
     // The best of all is nearly always allowed, and finding it compares no names.
     let scores = &scores[..names.len().min(scores.len())];
-    let top =
-        scores.iter().fold(f32::NEG_INFINITY, |top, &score| if score > top { score } else { top });
+    let top = with_simd!(simd => greatest(simd, scores));
     if let Some(name) = scores
         .iter()
         .position(|&score| score == top)
@@ -63,7 +63,7 @@ impl SyntaxHeads {
         ];
         Ok(Self {
             of_word: tensors.stacked(&of_word, width)?,
-            relation: tensors.linear("heads.relation", [width / 2, relations.len()])?,
+            relation: tensors.stacked(&[("heads.relation", relations.len())], width / 2)?,
             upos,
             xpos,
             relations,
@@ -79,8 +79,7 @@ impl SyntaxHeads {
         }
         let relations = self.relation.apply(&arcs.gelu());
         let annotate = |(word, parent): (usize, Option<usize>)| {
-            let (upos, xpos) =
-                self.tags(&outputs[word][2 * narrow..], words.predicate_probabilities(word));
+            let (upos, xpos) = self.tags(&outputs[word][2 * narrow..], words.predicates[word]);
             let relation = match parent {
                 Some(_) => {
                     best(&self.relations, &relations[word], |name| name != "root").unwrap_or("dep")
@@ -116,11 +115,11 @@ impl SyntaxHeads {
 /// Each word's parent in the best projective tree. Adding a number to a row changes no tree's rank,
 /// so logits serve as well as log probabilities.
 fn parents(arcs: &Matrix) -> Vec<Option<usize>> {
-    let size = arcs.width() + 1;
-    let mut scores = vec![0.0; size * size];
-    for (word, (row, out)) in arcs.rows().zip(scores.chunks_exact_mut(size).skip(1)).enumerate() {
+    let size = arcs.height() + 1;
+    let mut scores = Matrix::zeros(size, size);
+    for (word, (row, out)) in arcs.rows().zip(scores.rows_mut().skip(1)).enumerate() {
         out[0] = row[word];
-        out[1..].copy_from_slice(row);
+        out[1..].copy_from_slice(&row[..size - 1]);
     }
-    best_tree(&scores, size)[1..].iter().map(|parent| parent.checked_sub(1)).collect()
+    best_tree(scores.values(), size)[1..].iter().map(|parent| parent.checked_sub(1)).collect()
 }

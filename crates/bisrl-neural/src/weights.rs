@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 
-use bisrl_nn::{LayerNorm, Linear, Matrix, Precision};
+use bisrl_nn::{LayerNorm, Linear, Matrix, NEVER, Precision};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::Deserialize;
@@ -153,16 +153,21 @@ impl<'a> Tensors<'a> {
         name: &str,
         [inputs, outputs]: [usize; 2],
     ) -> Result<Linear, Error> {
-        self.stacked(&[(name, outputs)], inputs)
+        let weights = self.matrix(&format!("{name}.weight"), outputs, inputs)?;
+        Ok(Linear::new(&weights, self.vector(&format!("{name}.bias"), outputs)?, self.precision))
     }
 
-    /// Layers with one input, each with its number of outputs, as one layer.
+    /// Layers with one input, each with its number of outputs, as one layer. Outputs of [`NEVER`]
+    /// follow, up to a number that is quick to work out.
     pub(crate) fn stacked(&self, layers: &[(&str, usize)], inputs: usize) -> Result<Linear, Error> {
         let (mut weights, mut bias) = (Vec::new(), Vec::new());
         for &(name, outputs) in layers {
             weights.push(self.matrix(&format!("{name}.weight"), outputs, inputs)?);
             bias.extend(self.vector(&format!("{name}.bias"), outputs)?);
         }
+        let outputs = bias.len().next_multiple_of(Linear::OUTPUT_UNIT);
+        weights.push(Matrix::zeros(outputs - bias.len(), inputs));
+        bias.resize(outputs, NEVER);
         let weights = Matrix::concat(inputs, weights.iter().map(Matrix::values));
         Ok(Linear::new(&weights, bias, self.precision))
     }

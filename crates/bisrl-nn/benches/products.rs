@@ -16,7 +16,7 @@ fn main() {
         group.throughput(Throughput::Elements((rows * inputs * outputs) as u64));
         let x = Matrix::random(rows, inputs, 1.0, random);
         let weights = Matrix::random(outputs, inputs, 1.0, random);
-        for precision in [Precision::Float32, Precision::Int8, Precision::Mixed, Precision::Int7] {
+        for precision in [Precision::Float32, Precision::Int8, Precision::Int7] {
             let layer = Linear::new(&weights, vec![0.0; outputs], precision);
             group.bench_function(format!("{precision:?}"), |b| {
                 b.iter(|| layer.apply(black_box(&x)))

@@ -1,6 +1,9 @@
 //! Activation functions without branches or library calls, so that they vectorise.
 
 use bisrl_maxent::exp;
+use fearless_simd::prelude::*;
+
+use crate::lanes::Vector;
 
 #[inline(always)]
 pub(crate) fn sigmoid(x: f32) -> f32 {
@@ -12,19 +15,30 @@ pub(crate) fn tanh(x: f32) -> f32 {
     2.0 * sigmoid(2.0 * x) - 1.0
 }
 
-/// The numerator and denominator of Padé's approximant, which is within 0.002 of `tanh x`.
+/// The curve `x (x² + A) / (x² + B)` is fitted to `tanh x` up to `LIMIT`, where it is flat.
+const A: f32 = 21.902_075;
+const B: f32 = 2.799_709_6;
+const LIMIT: f32 = 3.292_948_7;
+/// What the curve is multiplied by to reach 1.
+const SCALE: f32 = (LIMIT * LIMIT + B) / (LIMIT * (LIMIT * LIMIT + A));
+
+/// `stretch` times the curve at `x / stretch`.
 #[inline(always)]
-pub(crate) fn tanh_fraction(x: f32) -> (f32, f32) {
-    const LIMIT: f32 = 3.64;
-    let x = x.clamp(-LIMIT, LIMIT);
-    let square = x * x;
-    (x * (945.0 + square * (105.0 + square)), 945.0 + square * (420.0 + 15.0 * square))
+fn curve<S: Simd>(x: Vector<S>, stretch: f32) -> Vector<S> {
+    let x = x.max(-stretch * LIMIT).min(stretch * LIMIT);
+    x * (x * x + stretch * stretch * A) / (x * x + stretch * stretch * B)
 }
 
+/// `sigmoid(gate) · value`, within 0.0015 of the value.
 #[inline(always)]
-pub(crate) fn sigmoid_fraction(x: f32) -> (f32, f32) {
-    let (above, below) = tanh_fraction(0.5 * x);
-    (0.5 * (above + below), below)
+pub(crate) fn gated<S: Simd>(gate: Vector<S>, value: Vector<S>) -> Vector<S> {
+    (curve(gate, 2.0) * (SCALE / 4.0) + 0.5) * value
+}
+
+/// `sigmoid(gate) · tanh(value)`, within 0.005.
+#[inline(always)]
+pub(crate) fn gated_tanh<S: Simd>(gate: Vector<S>, value: Vector<S>) -> Vector<S> {
+    (curve(gate, 2.0) * (SCALE * SCALE / 4.0) + 0.5 * SCALE) * curve(value, 1.0)
 }
 
 /// `x Φ(x)`, with `erfc` by formula 7.1.28 of Abramowitz and Stegun, which needs no `exp`.
@@ -51,10 +65,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_fraction_is_near_tanh_and_within_its_range() {
-        for x in (-2000..2000).map(|step| step as f32 / 100.0) {
-            let found = tanh_fraction(x).0 / tanh_fraction(x).1;
-            assert!((found - x.tanh()).abs() < 0.002 && found.abs() <= 1.0, "{x}");
+    fn the_gates_are_near_their_functions_and_within_their_range() {
+        let steps = || (-160..160).map(|step| step as f32 / 16.0);
+        for (gate, value) in steps().flat_map(|gate| steps().map(move |value| (gate, value))) {
+            let [plain, squashed] = crate::with_simd!(simd => {
+                let [gate, value] = [gate, value].map(|x| Vector::splat(simd, x));
+                [gated(gate, value)[0], gated_tanh(gate, value)[0]]
+            });
+            assert!((plain - sigmoid(gate) * value).abs() <= 0.0015 * value.abs(), "{gate}");
+            assert!((squashed - sigmoid(gate) * value.tanh()).abs() < 0.005, "{gate}, {value}");
+            assert!(squashed.abs() <= 1.000_001);
         }
     }
 

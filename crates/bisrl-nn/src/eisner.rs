@@ -2,6 +2,8 @@
 
 use bisrl_maxent::vectorised;
 
+use crate::Matrix;
+
 /// How many spans of one width are worked out at a time.
 const LANES: usize = 16;
 /// The search adds whole numbers, in these parts of a nat.
@@ -14,12 +16,12 @@ const LEFT: usize = 1;
 
 /// A number for each span, by its width and then by its first word, so that the spans of one
 /// width lie side by side. Each row has spare lanes at its end.
-struct Spans {
+struct Spans<'a> {
     stride: usize,
-    scores: Vec<i32>,
+    scores: &'a mut [i32],
 }
 
-impl Spans {
+impl Spans<'_> {
     #[inline(always)]
     fn at(&self, width: usize, first: usize) -> i32 {
         self.scores[width * self.stride + first]
@@ -39,7 +41,7 @@ impl Spans {
 /// One way to build spans of some width: the best over `k` in `0..width` of a part of width
 /// `k + grow` and the part that follows it, which starts `gap` words after its end.
 struct Rule<'a> {
-    parts: [&'a Spans; 2],
+    parts: [&'a Spans<'a>; 2],
     grow: usize,
     gap: usize,
 }
@@ -72,12 +74,12 @@ impl Rule<'_> {
 /// The best scores of spans whose head is their first word, so that they point [`RIGHT`], or
 /// their last. A complete span has all of its head's dependents on that side; an open one has an
 /// arc between its ends, with all that lies between them.
-struct Chart {
-    complete: [Spans; 2],
-    open: [Spans; 2],
+struct Chart<'a> {
+    complete: [Spans<'a>; 2],
+    open: [Spans<'a>; 2],
 }
 
-impl Chart {
+impl Chart<'_> {
     #[inline(always)]
     fn arc(&self) -> Rule<'_> {
         Rule { parts: [&self.complete[RIGHT], &self.complete[LEFT]], grow: 0, gap: 1 }
@@ -124,7 +126,9 @@ pub fn best_tree(scores: &[f32], size: usize) -> Vec<usize> {
         ((scores[word * size + head] * UNIT) as i32).clamp(-LIMIT, LIMIT)
     };
     let stride = size + LANES;
-    let tables = || [(); 2].map(|()| Spans { stride, scores: vec![0; size * stride] });
+    let mut room = Matrix::zeros(4, size * stride);
+    let mut room = room.rows_mut().map(bytemuck::cast_slice_mut);
+    let mut tables = || [(); 2].map(|()| Spans { stride, scores: room.next().unwrap_or_default() });
     let mut chart = Chart { complete: tables(), open: tables() };
     for first in 1..size {
         for last in first + 1..size {
@@ -142,7 +146,8 @@ pub fn best_tree(scores: &[f32], size: usize) -> Vec<usize> {
     };
     let Some(root) = (1..size).max_by_key(whole) else { return vec![0; size] };
     // Each pending item is a head, and the far end of its complete span.
-    let (mut heads, mut pending) = (vec![0; size], vec![(root, 1), (root, size - 1)]);
+    let (mut heads, mut pending) = (vec![0; size], Vec::with_capacity(size + 2));
+    pending.extend([(root, 1), (root, size - 1)]);
     while let Some((head, end)) = pending.pop() {
         if head != end {
             let side = if head < end { RIGHT } else { LEFT };

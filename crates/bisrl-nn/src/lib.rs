@@ -15,7 +15,9 @@
 //! ```
 
 mod activation;
+mod buffer;
 mod eisner;
+pub mod lanes;
 mod linear;
 mod lstm;
 mod matrix;
@@ -28,5 +30,5 @@ pub use bisrl_maxent::{exp, softmax, vectorised};
 pub use eisner::best_tree;
 pub use linear::{Linear, Precision};
 pub use lstm::{BiLstm, LstmWeights};
-pub use matrix::{Matrix, add_scaled, dot};
+pub use matrix::{Matrix, NEVER, add_scaled, dot};
 pub use norm::LayerNorm;

@@ -1,12 +1,13 @@
 //! `x Wᵀ + b`, where nearly all of a network's time goes.
 
-use std::iter::repeat_n;
+use std::cell::RefCell;
 
-use crate::Matrix;
+use crate::lanes::Simd;
 use crate::product::add_product;
 use crate::quantized::{QuantizedMatrix, QuantizedRows, Scheme};
+use crate::{Matrix, with_simd};
 
-/// The arithmetic of a layer. Fewer bits are faster on a processor without AVX-512.
+/// The arithmetic of a layer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Precision {
@@ -14,64 +15,96 @@ pub enum Precision {
     Float32,
     /// Weights and inputs of 8 bits.
     Int8,
-    /// Weights of 7 bits, and inputs of 8 that are centred row by row.
-    Mixed,
-    /// Weights of 7 bits, and inputs of 7 that are centred row by row.
+    /// Weights and inputs of about 7 bits, whose sums fit in 16. On a processor with AVX2 and no
+    /// AVX-512, it is three times as fast.
     Int7,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Weights {
-    /// A row for each input.
-    Floats(Matrix),
+enum Weights {
+    /// A row for each input, and the bias.
+    Floats(Matrix, Vec<f32>),
     Quantized(QuantizedMatrix),
-}
-
-impl Weights {
-    /// `weights` has a row for each output.
-    pub(crate) fn new(weights: &Matrix, precision: Precision) -> Self {
-        let scheme = match precision {
-            Precision::Float32 => return Self::Floats(weights.transposed()),
-            Precision::Int8 => Scheme::INT8,
-            Precision::Mixed => Scheme::MIXED,
-            Precision::Int7 => Scheme::INT7,
-        };
-        Self::Quantized(QuantizedMatrix::new(weights, scheme))
-    }
 }
 
 /// An affine layer.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Linear {
     weights: Weights,
-    bias: Vec<f32>,
+    outputs: usize,
 }
 
 impl Linear {
+    /// A layer is fastest if its outputs are a multiple of this in number.
+    pub const OUTPUT_UNIT: usize = crate::quantized::PANEL;
+
     /// `weights` has a row for each output, as in PyTorch.
     pub fn new(weights: &Matrix, bias: Vec<f32>, precision: Precision) -> Self {
-        assert_eq!(weights.height(), bias.len());
-        Self { weights: Weights::new(weights, precision), bias }
+        Self::with_schemes(weights, bias, precision, [Scheme::Full, Scheme::Short])
+    }
+
+    /// A layer with no bias, for inputs that lie from −1 to 1.
+    pub(crate) fn of_unit_inputs(weights: &Matrix, precision: Precision) -> Self {
+        let bias = vec![0.0; weights.height()];
+        Self::with_schemes(weights, bias, precision, [Scheme::FullUnit, Scheme::ShortUnit])
+    }
+
+    fn with_schemes(
+        weights: &Matrix,
+        bias: Vec<f32>,
+        precision: Precision,
+        [full, short]: [Scheme; 2],
+    ) -> Self {
+        let outputs = bias.len();
+        assert_eq!(weights.height(), outputs);
+        let weights = match precision {
+            Precision::Float32 => Weights::Floats(weights.transposed(), bias),
+            Precision::Int8 => Weights::Quantized(QuantizedMatrix::new(weights, &bias, full)),
+            Precision::Int7 => Weights::Quantized(QuantizedMatrix::new(weights, &bias, short)),
+        };
+        Self { weights, outputs }
     }
 
     /// The output for each row of `x`. No row depends on another.
     pub fn apply(&self, x: &Matrix) -> Matrix {
-        let mut y = Matrix::concat(self.bias.len(), repeat_n(&self.bias[..], x.height()));
-        match &self.weights {
-            Weights::Floats(weights) => {
-                add_product::<false>(
-                    |row, k| x[row][k],
-                    weights.values(),
-                    y.width(),
-                    y.values_mut(),
-                );
-            }
-            Weights::Quantized(weights) => {
-                weights.add_product(&QuantizedRows::new(x, weights.scheme()), y.values_mut());
-            }
+        thread_local! {
+            static ROUNDED: RefCell<QuantizedRows> = RefCell::default();
         }
-        y
+        let mut y = Matrix::unset(x.height(), self.padded_outputs());
+        ROUNDED.with_borrow_mut(|rounded| {
+            with_simd!(simd => self.write(simd, (x.values(), x.height()), rounded, y.values_mut()));
+        });
+        if y.width() == self.outputs { y } else { y.columns(0..self.outputs) }
     }
+
+    /// The width of the rows that [`write`](Self::write) fills.
+    pub(crate) fn padded_outputs(&self) -> usize {
+        match &self.weights {
+            Weights::Floats(..) => self.outputs,
+            Weights::Quantized(weights) => weights.padded_outputs(),
+        }
+    }
+
+    /// Writes the output for the first `rows` rows of `x` to `y`. `rounded` is room to work in.
+    #[inline(always)]
+    pub(crate) fn write<S: Simd>(
+        &self,
+        simd: S,
+        (x, rows): (&[f32], usize),
+        rounded: &mut QuantizedRows,
+        y: &mut [f32],
+    ) {
+        match &self.weights {
+            Weights::Floats(weights, bias) => floats(weights, bias, x, &mut y[..rows * bias.len()]),
+            Weights::Quantized(weights) => weights.apply(simd, (x, rows), rounded, y),
+        }
+    }
+}
+
+fn floats(weights: &Matrix, bias: &[f32], x: &[f32], y: &mut [f32]) {
+    y.chunks_exact_mut(bias.len()).for_each(|row| row.copy_from_slice(bias));
+    let inputs = weights.height();
+    add_product::<false>(|row, k| x[row * inputs + k], weights.values(), bias.len(), y);
 }
 
 #[cfg(test)]
@@ -89,7 +122,7 @@ mod tests {
             x.rows_mut().skip(4).flatten().for_each(|value| *value = value.abs());
             let apply = |precision| Linear::new(&weights, bias.clone(), precision).apply(&x);
             let expected = apply(Precision::Float32);
-            for precision in [Precision::Int8, Precision::Mixed, Precision::Int7] {
+            for precision in [Precision::Int8, Precision::Int7] {
                 let found = apply(precision);
                 assert_eq!((found.height(), found.rows().next()), (rows, expected.rows().next()));
                 for (found, expected) in found.values().iter().zip(expected.values()) {

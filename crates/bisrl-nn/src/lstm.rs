@@ -1,14 +1,17 @@
 //! A trained bidirectional LSTM layer.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use bisrl_maxent::vectorised;
 
-use crate::activation::{sigmoid, sigmoid_fraction, tanh, tanh_fraction};
-use crate::linear::Weights;
-use crate::product::add_product;
+use crate::activation::{gated, gated_tanh, sigmoid, tanh};
+use crate::lanes::{LANES, Simd, load};
 use crate::quantized::QuantizedRows;
-use crate::{Linear, Matrix, Precision, add_scaled};
+use crate::{Linear, Matrix, Precision, add_scaled, with_simd};
+
+/// How many sequences take their steps together.
+const SIDE_BY_SIDE: usize = 4;
 
 /// One direction of an LSTM. Rows are the input, forget and output gates, then the candidate.
 #[derive(Debug, Clone)]
@@ -26,15 +29,10 @@ pub struct LstmWeights {
 pub struct BiLstm {
     /// From the input to the gates of both directions.
     input: Linear,
-    recurrent: [Weights; 2],
+    recurrent: [Linear; 2],
     hidden: usize,
-}
-
-/// The rows of a sequence, forwards for direction 0 and backwards for 1.
-#[inline(always)]
-pub(crate) fn walk(rows: &Range<usize>, direction: usize) -> impl Iterator<Item = usize> + use<> {
-    let Range { start, end } = *rows;
-    (start..end).map(move |row| if direction == 0 { row } else { start + end - 1 - row })
+    /// Whether the activations are exact, as floats deserve. The quick ones need whole vectors.
+    exact: bool,
 }
 
 impl BiLstm {
@@ -45,8 +43,10 @@ impl BiLstm {
             Matrix::concat(ahead.input.width(), [ahead.input.values(), back.input.values()]);
         Self {
             input: Linear::new(&weights, [&ahead.bias[..], &back.bias].concat(), precision),
-            recurrent: [ahead, back].map(|lstm| Weights::new(&lstm.recurrent, precision)),
+            recurrent: [ahead, back].map(|lstm| Linear::of_unit_inputs(&lstm.recurrent, precision)),
             hidden: ahead.recurrent.width(),
+            exact: precision == Precision::Float32
+                || !ahead.recurrent.width().is_multiple_of(LANES),
         }
     }
 
@@ -55,34 +55,62 @@ impl BiLstm {
         self.input.apply(x)
     }
 
-    /// Runs over one sequence, and adds each step's two hidden states to its row of `output`.
-    pub fn add_states(&self, mut gates: Matrix, output: &mut [f32]) {
-        let (size, steps) = (self.hidden, gates.height());
-        let mut states = Matrix::zeros(4, size);
-        let (hiddens, cells) = states.values_mut().split_at_mut(2 * size);
+    /// Runs over sequences of these lengths, whose rows follow one another, and adds each step's
+    /// two hidden states to its row of `output`. No sequence depends on another, but several at
+    /// once are faster: one's step is worked out while another waits for its last.
+    pub fn add_states(&self, gates: &[&[f32]], lengths: &[usize], output: &mut [f32]) {
+        let mut end = 0;
+        let mut sequences = Vec::from_iter(lengths.iter().map(|length| {
+            end += length;
+            end - length..end
+        }));
+        sequences.sort_by_key(|rows| Reverse(rows.len()));
         let mut rounded = QuantizedRows::default();
         // One direction at a time, so that its weights stay in the nearest cache.
         for direction in 0..2 {
-            for (step, row) in walk(&(0..steps), direction).enumerate() {
-                let gates = &mut gates[row][4 * size * direction..][..4 * size];
-                let hidden = &mut hiddens[direction * size..][..size];
-                let cell = &mut cells[direction * size..][..size];
-                let output = &mut output[(2 * row + direction) * size..][..size];
-                match &self.recurrent[direction] {
-                    Weights::Floats(weights) => {
-                        add_product::<false>(|_, k| hidden[k], weights.values(), 4 * size, gates);
-                        exact_step(gates, cell, hidden, output);
-                    }
-                    Weights::Quantized(weights) => {
-                        if step > 0 {
-                            rounded.set_unit_row(hidden, weights.scheme());
-                            weights.add_product(&rounded, gates);
-                        }
-                        quick_step(gates, cell, hidden, output);
-                    }
-                }
+            for some in sequences.chunks(SIDE_BY_SIDE) {
+                self.run(gates, some, direction, &mut rounded, output);
             }
         }
+    }
+
+    /// `sequences` has the longest first, so those that have not ended are always the first ones.
+    fn run(
+        &self,
+        gates: &[&[f32]],
+        mut sequences: &[Range<usize>],
+        direction: usize,
+        rounded: &mut QuantizedRows,
+        output: &mut [f32],
+    ) {
+        let (size, recurrent) = (self.hidden, &self.recurrent[direction]);
+        let width = recurrent.padded_outputs();
+        let mut states = Matrix::zeros(sequences.len(), 2 * size + width);
+        let (hiddens, rest) = states.values_mut().split_at_mut(sequences.len() * size);
+        let (cells, recalled) = rest.split_at_mut(sequences.len() * size);
+        with_simd!(simd => for step in 0..sequences[0].len() {
+            while let [rest @ .., last] = sequences
+                && last.len() == step
+            {
+                sequences = rest;
+            }
+            if step > 0 {
+                recurrent.write(simd, (hiddens, sequences.len()), rounded, recalled);
+            }
+            for (at, rows) in sequences.iter().enumerate() {
+                let row = if direction == 0 { rows.start + step } else { rows.end - 1 - step };
+                let given = &gates[row][4 * size * direction..];
+                let output = &mut output[(2 * row + direction) * size..][..size];
+                let (cell, hidden) = (&mut cells[at * size..][..size], &mut hiddens[at * size..][..size]);
+                let recalled = &mut recalled[at * width..][..4 * size];
+                if self.exact {
+                    add_scaled(recalled, given, 1.0);
+                    exact_step(recalled, cell, hidden, output);
+                } else {
+                    quick_step(simd, [given, recalled], cell, hidden, output);
+                }
+            }
+        });
     }
 }
 
@@ -114,29 +142,32 @@ pub(crate) fn exact_step(
     );
 }
 
-/// The same step with approximate activations, for whole-number weights.
-fn quick_step(gates: &[f32], cell: &mut [f32], hidden: &mut [f32], output: &mut [f32]) {
-    vectorised(
-        #[inline(always)]
-        || {
-            let size = cell.len();
-            let gate = |number: usize| &gates[number * size..][..size];
-            let (input, forget, out, candidate) = (gate(0), gate(1), gate(2), gate(3));
-            let (hidden, output) = (&mut hidden[..size], &mut output[..size]);
-            // Division is slow, so fractions are multiplied out first.
-            for k in 0..size {
-                let (i, f) = (sigmoid_fraction(input[k]), sigmoid_fraction(forget[k]));
-                let g = tanh_fraction(candidate[k]);
-                let new = (i.0 * g.0, i.1 * g.1);
-                cell[k] = (f.0 * cell[k] * new.1 + new.0 * f.1) / (f.1 * new.1);
-            }
-            for k in 0..size {
-                let (o, t) = (sigmoid_fraction(out[k]), tanh_fraction(cell[k]));
-                hidden[k] = o.0 * t.0 / (o.1 * t.1);
-                output[k] += hidden[k];
-            }
-        },
-    );
+/// The same step with approximate activations, from the gates' two parts, for whole vectors. Two
+/// short loops are faster than one long one, since the processor overlaps their turns.
+#[inline(always)]
+#[allow(clippy::needless_range_loop, reason = "one index runs over many rows")]
+fn quick_step<S: Simd>(
+    simd: S,
+    parts: [&[f32]; 2],
+    cell: &mut [f32],
+    hidden: &mut [f32],
+    output: &mut [f32],
+) {
+    let cell = cell.as_chunks_mut().0;
+    let count = cell.len();
+    let (hidden, output) =
+        (&mut hidden.as_chunks_mut().0[..count], &mut output.as_chunks_mut().0[..count]);
+    let part = |part: usize, gate: usize| &parts[part].as_chunks().0[gate * count..][..count];
+    let both = |gate: usize| (part(0, gate), part(1, gate));
+    let (i, f, o, g) = (both(0), both(1), both(2), both(3));
+    let sum = |(a, b): (&[_], &[_]), at: usize| load(simd, &a[at]) + load(simd, &b[at]);
+    for at in 0..count {
+        cell[at] = *(gated(sum(f, at), load(simd, &cell[at])) + gated_tanh(sum(i, at), sum(g, at)));
+    }
+    for at in 0..count {
+        let state = gated_tanh(sum(o, at), load(simd, &cell[at]));
+        (hidden[at], output[at]) = (*state, *(load(simd, &output[at]) + state));
+    }
 }
 
 #[cfg(test)]
@@ -155,10 +186,32 @@ mod tests {
             [(Precision::Float32, 0.003), (Precision::Int8, 0.01), (Precision::Int7, 0.03)]
         {
             let (trained, mut found) = (layer.finished(precision), Matrix::zeros(9, train::OUTPUT));
-            trained.add_states(trained.input_gates(input.as_matrix()), found.values_mut());
+            let gates = trained.input_gates(input.as_matrix());
+            trained.add_states(&Vec::from_iter(gates.rows()), &[9], found.values_mut());
             for (found, expected) in found.values().iter().zip(expected.as_flattened()) {
                 assert!((found - expected).abs() < tolerance, "{precision:?}: {found}, {expected}");
             }
+        }
+    }
+
+    #[test]
+    fn a_sequence_has_the_same_states_alone_as_among_others() {
+        let (random, lengths) = (&mut fastrand::Rng::with_seed(9), [3, 7, 0, 1, 7, 12, 2]);
+        let (layer, input) =
+            (train::BiLstm::<64>::new(random), Matrix::random(32, 64, 1.0, random));
+        for precision in [Precision::Float32, Precision::Int8, Precision::Int7] {
+            let layer = layer.finished(precision);
+            let gates = layer.input_gates(&input);
+            let gates = Vec::from_iter(gates.rows());
+            let [mut together, mut alone] = [(); 2].map(|()| Matrix::zeros(32, train::OUTPUT));
+            layer.add_states(&gates, &lengths, together.values_mut());
+            let mut start = 0;
+            for length in lengths {
+                let output = &mut alone.values_mut()[start * train::OUTPUT..];
+                layer.add_states(&gates[start..], &[length], output);
+                start += length;
+            }
+            assert_eq!(together, alone);
         }
     }
 }

@@ -3,44 +3,51 @@
 use std::ops::{Index, IndexMut, Range};
 use std::slice::{ChunksExact, ChunksExactMut};
 
-use bisrl_maxent::{softmax, vectorised};
+use bisrl_maxent::{exp, vectorised};
 
 use crate::activation::gelu;
+use crate::buffer::{Buffer, LINE};
+use crate::lanes::{self, greatest, total, update};
 use crate::product::add_product;
+use crate::with_simd;
 
-/// The numbers in a cache line.
-pub(crate) const LINE: usize = 16;
+/// A logit whose probability is as good as none.
+pub const NEVER: f32 = -1e4;
+
+/// A logit so far below the greatest gets a probability of 0. Products of tinier numbers would be
+/// subnormal, which is slow.
+const NEGLIGIBLE: f32 = -25.0;
 
 /// A matrix that starts on a cache line. Indexing gives a row. The width is never 0.
 #[derive(Debug)]
 pub struct Matrix {
+    height: usize,
     width: usize,
-    buffer: Vec<f32>,
-    start: usize,
+    buffer: Buffer,
 }
 
 impl Matrix {
-    /// An empty buffer with room for `length` numbers, and the offset of its first cache line.
-    fn buffer(length: usize) -> (Vec<f32>, usize) {
-        let mut buffer = Vec::<f32>::with_capacity(length + LINE);
-        let start = buffer.as_ptr().align_offset(LINE * size_of::<f32>()).min(LINE);
-        buffer.resize(start, 0.0);
-        (buffer, start)
+    /// A matrix of any values, all of which the caller must overwrite.
+    pub fn unset(height: usize, width: usize) -> Self {
+        Self { height, width, buffer: Buffer::unset(height * width) }
     }
 
     /// A matrix of zeros.
     pub fn zeros(height: usize, width: usize) -> Self {
-        let (mut buffer, start) = Self::buffer(height * width);
-        buffer.resize(start + height * width, 0.0);
-        Self { width, buffer, start }
+        let mut zeros = Self::unset(height, width);
+        zeros.buffer.fill(0.0);
+        zeros
     }
 
     /// Cuts values into rows.
-    pub fn from_values(width: usize, values: impl IntoIterator<Item = f32>) -> Self {
+    pub fn from_values(
+        width: usize,
+        values: impl IntoIterator<Item = f32, IntoIter: ExactSizeIterator>,
+    ) -> Self {
         let values = values.into_iter();
-        let (mut buffer, start) = Self::buffer(values.size_hint().0);
-        buffer.extend(values);
-        Self { width, buffer, start }
+        let mut result = Self::unset(values.len() / width, width);
+        result.buffer.iter_mut().zip(values).for_each(|(to, value)| *to = value);
+        result
     }
 
     /// Joins slices end to end, and cuts the result into rows.
@@ -49,9 +56,14 @@ impl Matrix {
         parts: impl IntoIterator<Item = &'a [f32], IntoIter: Clone>,
     ) -> Self {
         let parts = parts.into_iter();
-        let (mut buffer, start) = Self::buffer(parts.clone().map(<[f32]>::len).sum());
-        parts.for_each(|part| buffer.extend_from_slice(part));
-        Self { width, buffer, start }
+        let mut result = Self::unset(parts.clone().map(<[f32]>::len).sum::<usize>() / width, width);
+        let mut rest = result.values_mut();
+        for part in parts {
+            let own;
+            (own, rest) = rest.split_at_mut(part.len());
+            own.copy_from_slice(part);
+        }
+        result
     }
 
     /// Uniform between `-scale` and `scale`.
@@ -68,19 +80,19 @@ impl Matrix {
     /// The number of rows.
     #[inline]
     pub fn height(&self) -> usize {
-        self.values().len() / self.width
+        self.height
     }
 
     /// All the values, row after row.
     #[inline(always)]
     pub fn values(&self) -> &[f32] {
-        &self.buffer[self.start..]
+        &self.buffer
     }
 
     /// All the values, row after row.
     #[inline(always)]
     pub fn values_mut(&mut self) -> &mut [f32] {
-        &mut self.buffer[self.start..]
+        &mut self.buffer
     }
 
     /// The rows.
@@ -92,12 +104,12 @@ impl Matrix {
     /// The rows.
     #[inline(always)]
     pub fn rows_mut(&mut self) -> ChunksExactMut<'_, f32> {
-        self.buffer[self.start..].chunks_exact_mut(self.width)
+        self.buffer.chunks_exact_mut(self.width)
     }
 
     /// The same values in rows of another width.
     pub fn reshaped(self, width: usize) -> Self {
-        Self { width, ..self }
+        Self { height: self.buffer.len() / width, width, ..self }
     }
 
     /// A copy of some columns.
@@ -112,12 +124,13 @@ impl Matrix {
 
     /// The transpose of some columns, with columns of zeros up to a width that is a multiple of
     /// `unit`.
-    fn transposed_columns(&self, columns: Range<usize>, unit: usize) -> Self {
+    pub fn transposed_columns(&self, columns: Range<usize>, unit: usize) -> Self {
         let width = self.height().max(1).next_multiple_of(unit);
         let mut result = Self::zeros(columns.len(), width);
-        for (at, row) in self.rows().enumerate() {
-            for (out, &value) in result.rows_mut().zip(&row[columns.clone()]) {
-                out[at] = value;
+        let (values, height) = (self.values(), self.height);
+        for (out, column) in result.rows_mut().zip(columns) {
+            for (at, out) in out[..height].iter_mut().enumerate() {
+                *out = values[at * self.width + column];
             }
         }
         result
@@ -146,11 +159,26 @@ impl Matrix {
 
     /// Turns each row into probabilities.
     pub fn softmax(mut self) -> Self {
-        self.rows_mut().for_each(softmax);
+        let width = self.width;
+        let values = self.values_mut();
+        with_simd!(simd => {
+            for row in values.chunks_exact_mut(width) {
+                let greatest = greatest(simd, row);
+                update(simd, row, [], |score, []| score - greatest);
+            }
+            // One loop over all the rows leaves no short ends to be done one by one.
+            for score in values.iter_mut() {
+                *score = if *score > NEGLIGIBLE { exp(*score) } else { 0.0 };
+            }
+            for row in values.chunks_exact_mut(width) {
+                let inverse = 1.0 / total(simd, row);
+                update(simd, row, [], |value, []| value * inverse);
+            }
+        });
         self
     }
 
-    /// `self · other`.
+    /// `self · other`, over as many columns as `other` has rows.
     pub fn product(&self, other: &Self) -> Self {
         let mut result = Self::zeros(self.height(), other.width);
         let (values, width) = (self.values(), self.width);
@@ -164,20 +192,23 @@ impl Matrix {
     }
 
     /// `scale · a[i] · b[j]` for each row `i` of `a` and `j` of `b`, over some columns of each.
-    /// `b` has at least one row.
+    /// `b` has at least one row. Columns of [`NEVER`] follow, up to a multiple of 16.
     pub fn dot_products(a: (&Self, Range<usize>), b: (&Self, Range<usize>), scale: f32) -> Self {
         let ((a, first), count) = ((a.0, a.1.start), b.0.height());
         let keys = b.0.transposed_columns(b.1, LINE);
-        let mut padded = Self::zeros(a.height(), keys.width);
+        let mut result = Self::zeros(a.height(), keys.width);
         let (values, width) = (&a.values()[first.min(a.values().len())..], a.width);
         add_product::<false>(
             |row, k| values[row * width + k],
             keys.values(),
             keys.width,
-            padded.values_mut(),
+            result.values_mut(),
         );
-        let mut result = padded.columns(0..count);
-        result.values_mut().iter_mut().for_each(|value| *value *= scale);
+        let mut padding = Self::zeros(1, keys.width);
+        padding[0][count..].fill(NEVER);
+        with_simd!(simd => for row in result.rows_mut() {
+            update(simd, row, [&padding[0]], |value, [padding]| value * scale + padding);
+        });
         result
     }
 }
@@ -199,14 +230,14 @@ impl Index<usize> for Matrix {
 
     #[inline(always)]
     fn index(&self, row: usize) -> &[f32] {
-        &self.buffer[self.start + row * self.width..][..self.width]
+        &self.buffer[row * self.width..][..self.width]
     }
 }
 
 impl IndexMut<usize> for Matrix {
     #[inline(always)]
     fn index_mut(&mut self, row: usize) -> &mut [f32] {
-        &mut self.buffer[self.start + row * self.width..][..self.width]
+        &mut self.buffer[row * self.width..][..self.width]
     }
 }
 
@@ -223,24 +254,9 @@ pub fn add_scaled(sums: &mut [f32], row: &[f32], scale: f32) {
     sums_rest.iter_mut().zip(rest).for_each(|(sum, value)| *sum += scale * value);
 }
 
-/// `a · b`.
-#[inline(always)]
+/// `a · b`, for rows of one length.
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    sum(a, b, |a, b| a * b)
-}
-
-/// `Σ term(a[i], b[i])`, in eight lanes.
-#[inline(always)]
-pub(crate) fn sum(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
-    let ((a, a_rest), (b, b_rest), mut lanes) = (a.as_chunks::<8>(), b.as_chunks::<8>(), [0.0; 8]);
-    for (a, b) in a.iter().zip(b) {
-        for lane in 0..8 {
-            lanes[lane] += term(a[lane], b[lane]);
-        }
-    }
-    let half: [f32; 4] = std::array::from_fn(|lane| lanes[lane] + lanes[lane + 4]);
-    let whole = (half[0] + half[2]) + (half[1] + half[3]);
-    a_rest.iter().zip(b_rest).fold(whole, |sum, (&a, &b)| sum + term(a, b))
+    with_simd!(simd => lanes::dot(simd, a, b))
 }
 
 #[cfg(test)]
@@ -251,6 +267,6 @@ mod tests {
     fn dot_products_take_the_named_columns() {
         let x = Matrix::from_values(4, [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]);
         let found = Matrix::dot_products((&x, 0..2), (&x, 2..4), 0.5);
-        assert_eq!(found, Matrix::from_values(2, [5.5, 11.5, 19.5, 41.5]));
+        assert_eq!(found.columns(0..3).values(), [5.5, 11.5, NEVER, 19.5, 41.5, NEVER]);
     }
 }

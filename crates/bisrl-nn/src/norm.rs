@@ -1,9 +1,9 @@
 //! Layer normalisation.
 
-use bisrl_maxent::vectorised;
+use fearless_simd::prelude::*;
 
-use crate::Matrix;
-use crate::matrix::sum;
+use crate::lanes::{Vector, fold, total, update};
+use crate::{Matrix, with_simd};
 
 /// Gives each row a mean of 0 and a variance of 1, then scales and shifts each column.
 #[derive(Debug, Clone, PartialEq)]
@@ -24,20 +24,24 @@ impl LayerNorm {
 
     /// Normalises each row.
     pub fn apply(&self, mut x: Matrix) -> Matrix {
-        vectorised(
-            #[inline(always)]
-            || {
-                for row in x.rows_mut() {
-                    let mean = sum(row, row, |value, _| value) / row.len() as f32;
-                    let variance = sum(row, row, |a, b| (a - mean) * (b - mean)) / row.len() as f32;
-                    let scale = 1.0 / (variance + self.epsilon).sqrt();
-                    for ((value, weight), bias) in row.iter_mut().zip(&self.weight).zip(&self.bias)
-                    {
-                        *value = (*value - mean) * scale * weight + bias;
-                    }
-                }
-            },
-        );
+        let (mut moments, share) = (Matrix::unset(x.height(), 2), 1.0 / x.width() as f32);
+        let moments = moments.values_mut().as_chunks_mut().0;
+        // In three passes, no row waits for its own sums.
+        with_simd!(simd => {
+            for (row, [mean, _]) in x.rows().zip(&mut *moments) {
+                *mean = share * total(simd, row);
+            }
+            for (row, &mut [mean, ref mut scale]) in x.rows().zip(&mut *moments) {
+                let add_square = |sums, value: Vector<_>| sums + (value - mean) * (value - mean);
+                let squares = fold(simd, (row, mean), Vector::splat(simd, 0.0), add_square);
+                *scale = 1.0 / (share * squares.reduce_sum() + self.epsilon).sqrt();
+            }
+            for (row, &[mean, scale]) in x.rows_mut().zip(&*moments) {
+                update(simd, row, [&self.weight, &self.bias], |value, [weight, bias]| {
+                    (value - mean) * scale * weight + bias
+                });
+            }
+        });
         x
     }
 

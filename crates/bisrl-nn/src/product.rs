@@ -3,7 +3,7 @@
 
 use bisrl_maxent::vectorised;
 
-use crate::matrix::LINE;
+use crate::buffer::LINE;
 
 /// The widest tile: four AVX-512 vectors.
 const WIDE: usize = 64;
@@ -122,7 +122,7 @@ mod tests {
             let cells = (0..height).flat_map(|i| (0..width).map(move |j| (i, j)));
             let sums = cells.map(|(i, j)| (0..depth).map(|k| a[i][k] * b[k][j]).sum());
             let (expected, mut wide) =
-                (Matrix::from_values(width, sums), Matrix::zeros(height, width));
+                (Matrix::from_values(width, Vec::from_iter(sums)), Matrix::zeros(height, width));
             tiles::<WIDE, false>(&|i, k| a[i][k], b.values(), width, wide.values_mut());
             assert_eq!((a.product(&b), &wide), (expected.clone(), &expected));
         }

@@ -40,10 +40,10 @@ impl SenseRanker {
         let tree = Tree::new(sentence, &words, Structure::Dependencies)?;
         let choose = |&at: &usize| match sentence.tokens.get(at) {
             None => String::new(),
-            Some(token) if self.senses.entry(&self.rolesets, sentence, at).rolesets.is_empty() => {
-                [token.lemma_or_norm(), ".XX"].concat()
-            }
-            Some(_) => self.senses.choose(&self.rolesets, sentence, &words, &tree, at),
+            Some(token) => match self.senses.entry(&self.rolesets, sentence, at) {
+                entry if entry.rolesets.is_empty() => [token.lemma_or_norm(), ".XX"].concat(),
+                entry => self.senses.rank(&entry, &words, &tree, at),
+            },
         };
         Ok(predicates.iter().map(choose).collect())
     }
@@ -104,15 +104,11 @@ impl Senses {
         tree: &Tree,
         at: usize,
     ) -> String {
-        let token = &sentence.tokens[at];
-        let Some(ranker) = &self.ranker else {
-            return self.default_roleset(if self.usual == "XX" {
-                token.lemma_or_norm()
-            } else {
-                self.entry(rolesets, sentence, at).lemma
-            });
-        };
-        let entry = self.entry(rolesets, sentence, at);
+        self.rank(&self.entry(rolesets, sentence, at), words, tree, at)
+    }
+
+    fn rank(&self, entry: &Entry, words: &Words, tree: &Tree, at: usize) -> String {
+        let Some(ranker) = &self.ranker else { return self.default_roleset(entry.lemma) };
         let mut best = (f32::NEG_INFINITY, entry.rolesets.first().map(|&(name, _)| name));
         let (names, mut batch) = entry.choices(words, tree, at);
         for (name, score) in names.into_iter().zip(ranker.weights().score_batch(&mut batch)) {

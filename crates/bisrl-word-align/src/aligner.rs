@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use bisrl_core::Sentence;
+use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use crate::hmm::{JumpCounts, Jumps};
@@ -90,6 +91,20 @@ impl Aligner {
     /// The number of word pairs in the table.
     pub fn entries(&self) -> usize {
         self.table.len()
+    }
+
+    /// Takes the table out, as bytes for [`set_table`](Self::set_table). It is nearly all of an
+    /// aligner, and to store it apart saves the time that deserialising it takes.
+    pub fn take_table(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.table).to_bytes()
+    }
+
+    /// Uses a table where it lies, without copying it.
+    ///
+    /// # Errors
+    /// If the bytes are cut short.
+    pub fn set_table(&mut self, bytes: Bytes) -> Result<(), Error> {
+        Table::from_bytes(bytes).map(|table| self.table = table)
     }
 
     fn align_windows(

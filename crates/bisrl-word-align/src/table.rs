@@ -3,6 +3,7 @@
 use std::hint::black_box;
 use std::sync::LazyLock;
 
+use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -41,6 +42,19 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    const BYTES: usize = 11;
+
+    #[inline]
+    fn from_bytes(&[a, b, c, d, e, f, g, h, length, count, linked]: &[u8; Self::BYTES]) -> Self {
+        let [key, start] = [[a, b, c, d], [e, f, g, h]].map(u32::from_le_bytes);
+        Self { key, start, length, count, linked }
+    }
+
+    fn to_bytes(self) -> [u8; Self::BYTES] {
+        let [[a, b, c, d], [e, f, g, h]] = [self.key, self.start].map(u32::to_le_bytes);
+        [a, b, c, d, e, f, g, h, self.length, self.count, self.linked]
+    }
+
     /// How often training saw the word.
     #[inline]
     pub(crate) fn count(self) -> f32 {
@@ -54,16 +68,17 @@ impl Row {
     }
 }
 
-/// For each source word, the target words that translate it, with their likelihood ratios.
+/// For each source word, the target words that translate it, with their likelihood ratios. It is
+/// kept as little-endian bytes, so that it can be used where it lies in a file.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
 pub(crate) struct Table {
     /// Sorted by key.
-    rows: Vec<Row>,
-    /// A fingerprint above a quantised ratio.
-    entries: Vec<u32>,
-    /// Where each of the equal slices of the keys' range starts in `rows`.
-    directory: Vec<u32>,
+    rows: Bytes,
+    /// Where each of the equal slices of the keys' range ends in `rows`, in four bytes.
+    directory: Bytes,
+    /// Four bytes each: a fingerprint above a quantised ratio.
+    entries: Bytes,
 }
 
 /// A row before quantising.
@@ -84,45 +99,79 @@ impl Table {
         for draft in drafts {
             let length = draft.entries.len().min(255) as u8;
             let (count, linked) = (quantise(draft.count + 1.0), (draft.linked * 255.0) as u8);
-            rows.push(Row { key: draft.key, start: entries.len() as u32, length, count, linked });
+            rows.push(Row {
+                key: draft.key,
+                start: (entries.len() / 4) as u32,
+                length,
+                count,
+                linked,
+            });
             let packed = |&(key, ratio)| fingerprint(key) << 8 | u32::from(quantise(ratio));
-            entries.extend(draft.entries.iter().take(length.into()).map(packed));
+            entries.extend(
+                draft.entries.iter().take(length.into()).map(packed).flat_map(u32::to_le_bytes),
+            );
         }
-        Self::indexed(rows, entries)
+        Self::indexed(&rows, entries)
     }
 
-    fn indexed(rows: Vec<Row>, entries: Vec<u32>) -> Self {
-        if rows.is_empty() {
-            return Self::default();
-        }
+    fn indexed(rows: &[Row], entries: Vec<u8>) -> Self {
         let slices = rows.len().div_ceil(4);
-        let mut directory = vec![0; slices + 1];
+        let mut directory = vec![0_u32; slices + 1];
         rows.iter().for_each(|row| directory[slice_of(row.key, slices) + 1] += 1);
         (0..slices).for_each(|slice| directory[slice + 1] += directory[slice]);
-        Self { rows, entries, directory }
+        Self {
+            rows: rows.iter().flat_map(|row| row.to_bytes()).collect(),
+            directory: directory[1..].iter().flat_map(|end| end.to_le_bytes()).collect(),
+            entries: entries.into(),
+        }
+    }
+
+    /// The number of rows in four bytes, then the rows, the directory and the entries.
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let count = ((self.rows.len() / Row::BYTES) as u32).to_le_bytes();
+        [&count[..], &self.rows, &self.directory, &self.entries].concat()
+    }
+
+    /// It reads none of the rows, so a place that is out of range counts as empty when it is met.
+    pub(crate) fn from_bytes(mut bytes: Bytes) -> Result<Self, Error> {
+        let mut take = |length: usize| {
+            let fits = length <= bytes.len();
+            fits.then(|| bytes.split_to(length)).ok_or(Error::Damaged("the table is cut short"))
+        };
+        let count = numbers(&take(4)?).sum::<u32>() as usize;
+        let (rows, directory) =
+            (take(count.saturating_mul(Row::BYTES))?, take(4 * count.div_ceil(4))?);
+        Ok(Self { rows, directory, entries: bytes })
     }
 
     /// The number of word pairs.
     pub(crate) fn len(&self) -> usize {
-        self.entries.len()
+        self.entries.len() / 4
     }
 
     /// The row of each key. The table is read level by level, so that cache misses overlap.
     pub(crate) fn rows(&self, keys: impl Iterator<Item = u32>) -> Vec<Option<Row>> {
-        let slices = self.directory.len().saturating_sub(1);
-        let near = |key| match self.directory.get(slice_of(key, slices)..) {
-            Some(&[start, end, ..]) => (key, &self.rows[start as usize..end as usize]),
-            _ => (key, &[][..]),
+        let (ends, all) = (self.directory.as_chunks().0, self.rows.as_chunks().0);
+        let end = |slice: usize| ends.get(slice).map_or(0, |&end| u32::from_le_bytes(end) as usize);
+        let near = |key| {
+            let slice = slice_of(key, ends.len());
+            (key, all.get(end(slice.wrapping_sub(1))..end(slice)).unwrap_or_default())
         };
-        let near: Vec<_> = keys.map(near).collect();
-        black_box(
-            near.iter().fold(0, |all, (_, rows)| all | rows.first().map_or(0, |row| row.key)),
-        );
-        let find = |(key, rows): (u32, &[Row])| rows.iter().find(|row| row.key == key).copied();
+        let near: Vec<(u32, &[[u8; Row::BYTES]])> = keys.map(near).collect();
+        black_box(near.iter().fold(0, |all, (_, rows)| all | rows.first().map_or(0, |row| row[0])));
+        let find =
+            |(key, rows): (u32, &[_])| rows.iter().map(Row::from_bytes).find(|row| row.key == key);
         let rows: Vec<_> = near.into_iter().map(find).collect();
-        let entry = |row: &Row| self.entries.get(row.start as usize).copied().unwrap_or(0);
-        black_box(rows.iter().flatten().fold(0, |all, row| all | entry(row)));
+        black_box(
+            rows.iter().flatten().fold(0, |all, &row| all | self.entries(row).next().unwrap_or(0)),
+        );
         rows
+    }
+
+    #[inline]
+    fn entries(&self, Row { start, length, .. }: Row) -> impl Iterator<Item = u32> {
+        let rest = self.entries.get((start as usize).saturating_mul(4)..).unwrap_or_default();
+        numbers(rest).take(length.into())
     }
 
     /// Calls `found` with the fingerprint and the ratio of each translation that is `wanted`.
@@ -133,12 +182,15 @@ impl Table {
         wanted: impl Fn(u32) -> bool,
         mut found: impl FnMut(u32, f32),
     ) {
-        for &entry in &self.entries[row.start as usize..][..row.length.into()] {
-            if wanted(entry >> 8) {
-                found(entry >> 8, EXPONENTIALS[entry as usize & 255]);
-            }
+        for entry in self.entries(row).filter(|entry| wanted(entry >> 8)) {
+            found(entry >> 8, EXPONENTIALS[entry as usize & 255]);
         }
     }
+}
+
+#[inline]
+fn numbers(bytes: &[u8]) -> impl Iterator<Item = u32> {
+    bytes.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes))
 }
 
 #[inline]
@@ -146,7 +198,7 @@ fn slice_of(key: u32, slices: usize) -> usize {
     ((u64::from(key) * slices as u64) >> 32) as usize
 }
 
-/// Seven bytes a row and four an entry, little-endian.
+/// The table for serde, which is smaller: seven bytes a row, and no directory.
 #[derive(Serialize, Deserialize)]
 struct Stored {
     rows: ByteBuf,
@@ -155,12 +207,11 @@ struct Stored {
 
 impl From<Table> for Stored {
     fn from(table: Table) -> Self {
-        let packed = |row: &Row| {
-            row.key.to_le_bytes().into_iter().chain([row.length, row.count, row.linked])
-        };
-        let rows: Vec<u8> = table.rows.iter().flat_map(packed).collect();
-        let entries: Vec<u8> = table.entries.iter().flat_map(|e| e.to_le_bytes()).collect();
-        Self { rows: rows.into(), entries: entries.into() }
+        let packed =
+            |row: Row| row.key.to_le_bytes().into_iter().chain([row.length, row.count, row.linked]);
+        let rows: Vec<u8> =
+            table.rows.as_chunks().0.iter().map(Row::from_bytes).flat_map(packed).collect();
+        Self { rows: rows.into(), entries: Vec::from(table.entries).into() }
     }
 }
 
@@ -168,7 +219,8 @@ impl TryFrom<Stored> for Table {
     type Error = Error;
 
     fn try_from(stored: Stored) -> Result<Self, Error> {
-        let ((rows, []), (entries, [])) = (stored.rows.as_chunks(), stored.entries.as_chunks())
+        let ((rows, []), (entries, [])) =
+            (stored.rows.as_chunks(), stored.entries.as_chunks::<4>())
         else {
             return Err(Error::Damaged("the table ends within a row or an entry"));
         };
@@ -185,6 +237,6 @@ impl TryFrom<Stored> for Table {
         if !rows.is_sorted_by(|left, right| left.key < right.key) {
             return Err(Error::Damaged("the table's rows are out of order"));
         }
-        Ok(Self::indexed(rows, entries.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect()))
+        Ok(Self::indexed(&rows, stored.entries.into_vec()))
     }
 }

@@ -15,8 +15,7 @@ pub(crate) use self::decoding::DecodedSide;
 pub use self::decoding::Problem;
 use crate::Error;
 use crate::model::{AgreementWeights, BilingualModel, Lead};
-use crate::pipeline::Stage;
-use crate::plan::{Coupling, Pairing, Scoring};
+use crate::plan::{Coupling, Pairing, Scoring, Stage};
 use crate::scorer::ScoredSide;
 use crate::side::{Input, Side};
 

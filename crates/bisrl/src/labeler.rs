@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bisrl_core::{Chunk, Pair, Sentence};
 
-use crate::pipeline::{self, Byproducts, Observation, Stage};
-use crate::plan::Plan;
+use crate::pipeline::{self, Byproducts, Observation};
+use crate::plan::{Plan, Stage};
 use crate::{Encoder, Error, Model, Options, Problem, System, View};
 
 /// Labels pairs with one model and one set of options.

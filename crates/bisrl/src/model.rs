@@ -1,12 +1,12 @@
 //! A trained model: a part per language, and a part per pair of languages.
 
 mod contents;
+mod directory;
 mod file;
 mod info;
 mod part;
 mod pretrained;
 mod v1;
-mod v2;
 mod weights;
 
 use std::fs::File;

@@ -5,23 +5,10 @@ use bisrl_word_align::Links;
 
 use crate::bilingual::{AlignedPair, DecodedSide, Problem, WordLinks};
 use crate::model::Contents;
-use crate::plan::Plan;
+use crate::plan::{Plan, Stage};
 use crate::scorer::ScoredSide;
 use crate::side::Input;
-pub(crate) use crate::side::is_raw;
 use crate::{Error, analyser, scorer};
-
-/// The last stage to run, in the order of the stages.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Stage {
-    Trees,
-    Alignment,
-    Scores,
-    Problems,
-    Frames,
-    /// Keeps an [`Observation`], from which checking and projecting go on.
-    Observation,
-}
 
 /// A labelled pair as the models see it, in the order of the model's languages.
 #[derive(Debug)]
@@ -45,13 +32,13 @@ pub(crate) struct Byproducts {
 
 /// What the stages find. Arrays hold the source's, then the target's.
 #[derive(Default)]
-pub(crate) struct PairOutput {
-    pub(crate) alignment: Option<Alignment>,
-    pub(crate) scores: [Option<Vec<ScoredFrame>>; 2],
-    pub(crate) problems: Vec<Problem>,
-    pub(crate) frames: [Vec<Frame>; 2],
-    pub(crate) links: Vec<Link>,
-    pub(crate) word_links: Option<WordLinks>,
+struct PairOutput {
+    alignment: Option<Alignment>,
+    scores: [Option<Vec<ScoredFrame>>; 2],
+    problems: Vec<Problem>,
+    frames: [Vec<Frame>; 2],
+    links: Vec<Link>,
+    word_links: Option<WordLinks>,
 }
 
 /// Takes each pair as far as `last`.
@@ -72,10 +59,27 @@ pub(crate) fn run(
         .into_iter()
         .map(|scored| scored.map(|(input, sides)| decode(input, sides?, last)))
         .collect();
-    let finish = |(input, output): (Result<Input, Error>, Option<Result<PairOutput, Error>>)| {
-        input?.finish(output.transpose()?.unwrap_or_default())
-    };
-    inputs.into_iter().zip(outputs).map(finish).collect()
+    let both = inputs.into_iter().zip(outputs);
+    both.map(|(input, output)| finish(input?, output.transpose()?.unwrap_or_default())).collect()
+}
+
+/// The pair to hand back, in the order in which it was given.
+fn finish(input: Input, output: PairOutput) -> Result<(Pair, Byproducts), Error> {
+    let (reversed, mut observation) = (input.reversed, None);
+    if let Some((WordLinks { links, cosines }, sides)) = output.word_links.zip(input.both_sides()) {
+        let seen = |at: usize| {
+            sides[at].language.explained(sides[at].sentence.clone(), output.frames[at].clone())
+        };
+        observation =
+            Some(Observation { sentences: [seen(0)?, seen(1)?], links, cosines, reversed });
+    }
+    let results = input.sides.into_iter().zip(output.frames).zip(output.scores);
+    let mut sides = results.map(|((side, frames), scores)| side.finish(frames, scores));
+    let source = sides.next().transpose()?.unwrap_or_default();
+    let mut pair = Pair::new(input.id, source, sides.next().transpose()?);
+    (pair.alignment, pair.links) = (output.alignment.or(input.alignment), output.links);
+    let byproducts = Byproducts { problems: output.problems, observation };
+    Ok((if reversed { pair.swapped() } else { pair }, byproducts))
 }
 
 /// The stages after scoring. `sides` is empty if `last` comes before that.

@@ -11,6 +11,18 @@ use bisrl_neural::{Encoder, Network};
 use crate::model::{Contents, Language, Mode};
 use crate::{Bdp, Error, Options, Predicates, Solver, System, Use, View};
 
+/// The last stage to run, in the order of the stages.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    Trees,
+    Alignment,
+    Scores,
+    Problems,
+    Frames,
+    /// Keeps an observation, from which checking and projecting go on.
+    Observation,
+}
+
 /// Who scores the candidates.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Scoring {
@@ -67,7 +79,7 @@ pub(crate) struct Plan {
     pub(crate) decoder: bisrl_joint::Options,
     /// Whether the source's frames will be carried over, so that given ones stay and the target gets none.
     pub(crate) transfers: bool,
-    /// Each warning is given once: of foreign relations, and of an untested language.
+    /// Each warning is given once: of foreign relations, and of a language that was not trained on.
     pub(crate) warnings: [Once; 2],
 }
 

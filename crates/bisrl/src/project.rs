@@ -26,7 +26,8 @@ use rayon::prelude::*;
 
 pub use self::outcome::{Outcome, Outcomes};
 use self::transfer::Transfer;
-use crate::pipeline::{Observation, Stage};
+use crate::pipeline::Observation;
+use crate::plan::Stage;
 use crate::{Error, Labeler};
 
 /// An aligner learns from at most so many pairs.

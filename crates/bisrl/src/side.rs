@@ -6,10 +6,8 @@ use bisrl_core::{Alignment, Frame, Pair, ScoredFrame, Sentence, Span, Token};
 use bisrl_neural::Analysis;
 use bisrl_phrase_srl::Origin;
 
-use crate::bilingual::WordLinks;
 use crate::model::{Contents, Language};
-use crate::pipeline::{Byproducts, Observation, PairOutput, Stage};
-use crate::plan::Plan;
+use crate::plan::{Plan, Stage};
 use crate::{Error, Predicates, Use, limits};
 
 /// A tree is foreign if more than one relation in this many is unknown to the model.
@@ -19,7 +17,7 @@ const FOREIGN_RELATIONS: usize = 10;
 pub(crate) struct Input<'a> {
     pub(crate) model: &'a Contents,
     pub(crate) plan: &'a Plan,
-    id: String,
+    pub(crate) id: String,
     pub(crate) sides: Vec<Side<'a>>,
     pub(crate) alignment: Option<Alignment>,
     /// Whether the pair was given in the other order.
@@ -64,41 +62,6 @@ impl<'a> Input<'a> {
 
     pub(crate) fn both_sides(&self) -> Option<&[Side<'a>; 2]> {
         self.sides.first_chunk()
-    }
-
-    /// The pair to hand back, in the order in which it was given.
-    pub(crate) fn finish(self, output: PairOutput) -> Result<(Pair, Byproducts), Error> {
-        let observation = output.word_links.zip(self.both_sides()).map(
-            |(WordLinks { links, cosines }, sides)| {
-                let seen = |at: usize| {
-                    sides[at]
-                        .language
-                        .explained(sides[at].sentence.clone(), output.frames[at].clone())
-                };
-                Ok::<_, Error>(Observation {
-                    sentences: [seen(0)?, seen(1)?],
-                    links,
-                    cosines,
-                    reversed: self.reversed,
-                })
-            },
-        );
-        let byproducts =
-            Byproducts { problems: output.problems, observation: observation.transpose()? };
-        let results = output.frames.into_iter().zip(output.scores);
-        let mut sides = self
-            .sides
-            .into_iter()
-            .zip(results)
-            .map(|(side, (frames, scores))| side.finish(frames, scores));
-        let mut pair = Pair::new(
-            self.id,
-            sides.next().transpose()?.unwrap_or_default(),
-            sides.next().transpose()?,
-        );
-        pair.alignment = output.alignment.or(self.alignment);
-        pair.links = output.links;
-        Ok((if self.reversed { pair.swapped() } else { pair }, byproducts))
     }
 }
 
@@ -190,7 +153,7 @@ impl<'a> Side<'a> {
     }
 
     /// The sentence to hand back, with these results.
-    fn finish(
+    pub(crate) fn finish(
         self,
         frames: Vec<Frame>,
         scores: Option<Vec<ScoredFrame>>,
@@ -212,10 +175,10 @@ fn language<'a>(
 ) -> Result<&'a Language, Error> {
     static UNTRAINED: LazyLock<Language> = LazyLock::new(Language::default);
     let encoder = plan.encoder.as_ref().filter(|encoder| encoder.parses() && encoder.knows(lang));
-    // Polish has no treebank to train on, but one to measure on.
-    let is_measured = || lang.split(['-', '_']).next() == Some("pl");
-    if encoder.is_some_and(|encoder| !encoder.was_trained_on(lang) && !is_measured()) {
-        plan.warnings[1].call_once(|| tracing::warn!("the accurate mode is untested on `{lang}`"));
+    if encoder.is_some_and(|encoder| !encoder.was_trained_on(lang)) {
+        plan.warnings[1].call_once(|| {
+            tracing::warn!("the accurate mode was not trained on `{lang}`, so expect more errors");
+        });
     }
     model
         .language(lang)

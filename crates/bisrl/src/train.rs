@@ -16,8 +16,8 @@ use rayon::prelude::*;
 
 pub use self::corpus::{Corpus, LabelledPair, LanguageData};
 use crate::model::Contents;
-use crate::pipeline::{self, Stage};
-use crate::plan::Plan;
+use crate::pipeline;
+use crate::plan::{Plan, Stage};
 use crate::{Encoder, Error, Model, Options};
 
 /// How many held-out or unlabelled pairs a thread takes at a time.

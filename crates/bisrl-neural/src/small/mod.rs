@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use bisrl_core::Span;
-use bisrl_nn::{Linear, Matrix, vectorised};
+use bisrl_nn::{Linear, Matrix, with_simd};
 use bytes::Bytes;
 use serde::Deserialize;
 
@@ -53,7 +53,7 @@ impl Network {
     ) -> Result<Self, Error> {
         let (About { shape, labels }, _) =
             describe(name.as_ref(), file, ("network", "network", FORMAT))?;
-        let tensors = Tensors::new(name.as_ref(), file, precision.or(bisrl_nn::Precision::Int7))?;
+        let tensors = Tensors::new(name.as_ref(), file, precision.arithmetic())?;
         let fits = |width: usize| width.is_multiple_of(4) && width <= 1 << 14;
         let [language] = Vec::from_iter(labels.languages.values())[..] else {
             return Err(tensors.error("a small network has one language"));
@@ -102,7 +102,7 @@ impl CharacterEncoder {
             gram: tensors.linear("chars.gram", [2 * GRAMS * (width / 4), width])?,
             context: ResidualBiLstm::load(tensors, "chars.context", width)?,
             gap: tensors.linear("chars.gap", [2 * width, GAP])?,
-            word_starts: tensors.linear("chars.word_starts", [GAP, 2])?,
+            word_starts: tensors.stacked(&[("chars.word_starts", 2)], GAP)?,
         })
     }
 
@@ -116,29 +116,19 @@ impl CharacterEncoder {
         let starting: Vec<[usize; GRAMS]> =
             (0..text.len()).map(|start| std::array::from_fn(|extra| gram(start, extra))).collect();
         let mut grams = Matrix::zeros(2 * GRAMS * text.len(), self.width / 4);
-        vectorised(
-            #[inline(always)]
-            || {
-                for at in 0..text.len() {
-                    for extra in 0..GRAMS {
-                        let ending =
-                            at.checked_sub(extra + 1).map_or(0, |start| starting[start][extra]);
-                        self.grams.add(starting[at][extra], &mut grams[2 * GRAMS * at + extra]);
-                        self.grams.add(ending, &mut grams[(2 * at + 1) * GRAMS + extra]);
-                    }
-                }
-            },
-        );
+        with_simd!(simd => for at in 0..text.len() {
+            for extra in 0..GRAMS {
+                let ending =
+                    at.checked_sub(extra + 1).map_or(0, |start| starting[start][extra]);
+                self.grams.add(simd, starting[at][extra], &mut grams[2 * GRAMS * at + extra]);
+                self.grams.add(simd, ending, &mut grams[(2 * at + 1) * GRAMS + extra]);
+            }
+        });
         let mut x = self.gram.apply(&grams.reshaped(2 * GRAMS * (self.width / 4)));
-        vectorised(
-            #[inline(always)]
-            || {
-                for (row, &character) in x.rows_mut().zip(&text) {
-                    self.characters.add(self.characters.row(key([character])), row);
-                }
-            },
-        );
-        self.context.apply(x)
+        with_simd!(simd => for (row, &character) in x.rows_mut().zip(&text) {
+            self.characters.add(simd, self.characters.row(key([character])), row);
+        });
+        self.context.apply(x, &[text.len()])
     }
 }
 
@@ -183,7 +173,9 @@ impl Encoded for SmallEncoded<'_> {
     fn word_vectors(&self, words: &[Span]) -> Matrix {
         let SmallEncoder { layers, common, .. } = self.encoder;
         let Some((first, rest)) = layers.split_first().filter(|_| !common.is_empty()) else {
-            return layers.iter().fold(self.embed(words), |x, layer| layer.apply(x));
+            return layers
+                .iter()
+                .fold(self.embed(words), |x, layer| layer.apply(x, &[words.len()]));
         };
         let slot = |word: &Span| {
             let letters = &self.text[word.range()];
@@ -208,9 +200,8 @@ impl Encoded for SmallEncoded<'_> {
                 .inspect(|&(x, gates)| _ = slot.map(|slot| slot.set([x.into(), gates.into()]))),
         });
         let (inputs, all_gates): (Vec<_>, Vec<_>) = rows.unzip();
-        let x = first
-            .finish(Matrix::concat(gates.width(), all_gates), Matrix::concat(x.width(), inputs));
-        rest.iter().fold(x, |x, layer| layer.apply(x))
+        let x = first.finish(&all_gates, Matrix::concat(x.width(), inputs), &[words.len()]);
+        rest.iter().fold(x, |x, layer| layer.apply(x, &[words.len()]))
     }
 }
 
@@ -226,22 +217,17 @@ impl SmallEncoded<'_> {
         // Looking up all the keys first lets the cache misses overlap.
         let rows: Vec<_> = words.iter().map(rows).collect();
         let mut x = Matrix::zeros(words.len(), 2 * EMBEDDING + 2 * states.map_or(0, Matrix::width));
-        vectorised(
-            #[inline(always)]
-            || {
-                for ((out, word), (own, affixes)) in x.rows_mut().zip(words).zip(rows) {
-                    encoder.words.add(own, &mut out[..EMBEDDING]);
-                    for affix in affixes {
-                        encoder.affixes.add(affix, &mut out[EMBEDDING..2 * EMBEDDING]);
-                    }
-                    if let Some(states) = states {
-                        let (first, last) = out[2 * EMBEDDING..].split_at_mut(states.width());
-                        first.copy_from_slice(&states[word.start]);
-                        last.copy_from_slice(&states[word.end - 1]);
-                    }
-                }
-            },
-        );
+        with_simd!(simd => for ((out, word), (own, affixes)) in x.rows_mut().zip(words).zip(rows) {
+            encoder.words.add(simd, own, &mut out[..EMBEDDING]);
+            for affix in affixes {
+                encoder.affixes.add(simd, affix, &mut out[EMBEDDING..2 * EMBEDDING]);
+            }
+            if let Some(states) = states {
+                let (first, last) = out[2 * EMBEDDING..].split_at_mut(states.width());
+                first.copy_from_slice(&states[word.start]);
+                last.copy_from_slice(&states[word.end - 1]);
+            }
+        });
         encoder.word.apply(&x)
     }
 }

@@ -1,6 +1,7 @@
 //! Embedding tables, and their keys. `training/bisrl_train/tables.py` must make the same keys.
 
 use bisrl_maxent::combine;
+use bisrl_nn::lanes::{Simd, add_bytes};
 use bytes::Bytes;
 use rustc_hash::FxHashMap;
 use safetensors::Dtype;
@@ -72,11 +73,16 @@ impl Embeddings {
     ) -> Result<Self, Error> {
         let keys = std::str::from_utf8(tensors.view(keys)?.data())
             .map_err(|error| tensors.error(error))?;
-        let height = keys.bytes().filter(|&byte| byte == b'\n').count() + 1;
-        let mut rows = FxHashMap::with_capacity_and_hasher(height, Default::default());
-        rows.extend(
-            keys.split_terminator('\n').map(|line| key(line.chars())).zip(1..height as u32),
-        );
+        let mut hashes = Vec::with_capacity(keys.len() / 4);
+        keys.chars().fold(0, |key, character| match character {
+            '\n' => {
+                hashes.push(key);
+                0
+            }
+            _ => combine(key, character.into()),
+        });
+        let height = hashes.len() + 1;
+        let rows = hashes.into_iter().zip(1..height as u32).collect();
         let name = format!("{name}.weight");
         let numbers = file.slice_ref(tensors.bytes(&name, Dtype::I8, &[height, width])?);
         Ok(Self { rows, numbers, scales: tensors.vector(&format!("{name}.scale"), height)? })
@@ -89,11 +95,8 @@ impl Embeddings {
 
     /// Adds a row to `sums`, which is as wide as the table.
     #[inline(always)]
-    pub(super) fn add(&self, row: usize, sums: &mut [f32]) {
-        let (numbers, scale) = (&self.numbers[row * sums.len()..][..sums.len()], self.scales[row]);
-        for (sum, number) in sums.iter_mut().zip(numbers) {
-            *sum += scale * f32::from(number.cast_signed());
-        }
+    pub(super) fn add(&self, simd: impl Simd, row: usize, sums: &mut [f32]) {
+        add_bytes(simd, sums, &self.numbers[row * sums.len()..][..sums.len()], self.scales[row]);
     }
 }
 

@@ -33,7 +33,7 @@ fn candidates_are_the_likely_spans_with_their_scores() {
                 assert!(candidate.scores.is_sorted_by(|a, b| a.1 >= b.1));
                 assert_eq!(*candidate, scored);
             }
-            None => assert!(scored.argument_probability() < 0.04),
+            None => assert!(scored.argument_probability() < 0.08),
         }
     }
 }
@@ -65,13 +65,27 @@ fn each_sentence_of_a_line_has_its_own_root_and_arguments() {
 }
 
 #[test]
+fn a_predicate_has_the_same_candidates_alone_as_among_others() {
+    let encoder = encoder(Precision::Int8);
+    let line =
+        Sentence::from_tokens("en", "The cat eats fish and eats . The fish eats .".split(' '));
+    let (analysis, predicates) = (encoder.analyse(&line).unwrap(), [0, 1, 2, 3, 5, 6, 99, 9, 2]);
+    let together = analysis.arguments_of_all(&predicates).into_iter();
+    let together = together.map(|arguments| arguments.map(|found| found.candidates()));
+    let alone = predicates.map(|at| analysis.arguments(at).map(|found| found.candidates()));
+    assert!(alone[6].is_none() && alone[2].as_ref().is_some_and(|found| !found.is_empty()));
+    assert_eq!(Vec::from_iter(together), alone);
+}
+
+#[test]
 fn a_long_sentence_is_labelled_to_its_end() {
     let encoder = encoder(Precision::Int8);
     let mut sentence = english(450);
     let analysis = encoder.analyse(&sentence).unwrap();
-    assert!(
-        [0, 199, 200, 449].into_iter().all(|predicate| !analysis.candidates(predicate).is_empty())
-    );
+    for (predicate, neighbour) in [(0, 1), (199, 198), (200, 201), (449, 448)] {
+        let scored = analysis.arguments(predicate).unwrap().score(Span::word(neighbour));
+        assert!(scored.unwrap().argument_probability() > 1e-3);
+    }
     sentence.tokens[448].norm = "cat".into();
     let [before, after] = [&analysis, &encoder.analyse(&sentence).unwrap()]
         .map(|a| a.predicate_probabilities().to_vec());

@@ -9,8 +9,8 @@ use safetensors::tensor::TensorView;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::heads_file::About;
 use crate::hub::{CONFIG, FILES, TOKENIZER, WEIGHTS, checksum};
-use crate::transformer::About;
 use crate::{Encoder, Error, Options, Precision};
 
 pub(super) const REVISION: &str = "0123abcd";

@@ -1,7 +1,6 @@
 //! The pretrained transformer as an encoder. `training/bisrl_train/large.py` computes the same in
 //! PyTorch.
 
-mod file;
 mod layers;
 mod pieces;
 mod windows;
@@ -12,10 +11,10 @@ use std::path::Path;
 use bisrl_core::Span;
 use bisrl_nn::{LayerNorm, Linear, Matrix, add_scaled, dot, softmax};
 
-pub(crate) use self::file::About;
 use self::layers::Transformer;
 use self::pieces::{Pieces, Splitter};
 use self::windows::{Window, windows};
+use crate::heads_file::About;
 use crate::hub::{self, Hub, TOKENIZER};
 use crate::network::{Encoded, TextEncoder};
 use crate::weights::{Language, Tensors};
@@ -34,7 +33,7 @@ pub(crate) fn load(folder: Option<&Path>, options: &Options) -> Result<Network, 
         Some(folder) => hub::verify_folder(folder, &about).map(|()| folder.to_owned())?,
         None => Hub::from_env(options.quiet).fetch(&about)?,
     };
-    let mut tensors = Tensors::new(path, &bytes, options.precision.or(bisrl_nn::Precision::Mixed))?;
+    let mut tensors = Tensors::new(path, &bytes, options.precision.arithmetic())?;
     tensors.renamed = about.renamed;
     let transformer = Transformer::load(&folder, &tensors)?;
     let (width, narrow) = (transformer.width(), transformer.width() / 2);

@@ -1,168 +1,102 @@
 //! Matrices of small whole numbers, with a scale for each row.
+//!
+//! Without AVX-512, a processor multiplies bytes fastest if it may keep their sums in 16 bits. The
+//! [`Scheme::Short`] scales see to it that they fit: by the Cauchy–Schwarz inequality, a dot
+//! product is at most the product of the two vectors' lengths, so each vector gets a length of at
+//! most √(2¹⁵). For typical rows that costs no more precision than rounding to 7 bits does.
 
 mod kernels;
+mod rounding;
 
-use bisrl_maxent::vectorised;
+pub(crate) use self::kernels::PANEL;
+use self::kernels::{DEPTH_UNIT, PackedWeights, Product};
+pub(crate) use self::rounding::Scheme;
+use self::rounding::round;
+use crate::lanes::Simd;
+use crate::{Matrix, with_simd};
 
-use self::kernels::{DEPTH_UNIT, PANEL, PackedPanel, Product, Width};
-use crate::Matrix;
-
-/// How weights and inputs are rounded.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Scheme {
-    width: Width,
-    /// The greatest magnitude of a weight, and of an input.
-    ranges: [f32; 2],
-    /// Whether the middle of each input row's range is taken off first.
-    centred: bool,
-}
-
-impl Scheme {
-    pub(crate) const INT8: Self =
-        Self { width: Width::Full, ranges: [127.0, 127.0], centred: false };
-    pub(crate) const MIXED: Self =
-        Self { width: Width::Half, ranges: [63.0, 127.0], centred: true };
-    pub(crate) const INT7: Self =
-        Self { width: Width::Quarter, ranges: [63.0, 63.0], centred: true };
-}
-
-/// Keeps scales away from zero.
-const TINY: f32 = 1e-20;
-
-/// The nearest whole number to one from `-range` to `range`. Anything else, such as NaN, also
-/// gives a number in that range, which the kernels rely on.
-#[inline(always)]
-fn round(number: f32, range: f32) -> i8 {
-    let number = if number < range { number } else { range };
-    let number = if number > -range { number } else { -range };
-    // Adding 1.5 · 2^23 rounds to a whole number and leaves it in the low bits.
-    (number + 12_582_912.0).to_bits() as i8
-}
-
-/// The least and the greatest of some values.
-#[inline(always)]
-fn bounds(values: &[f32]) -> (f32, f32) {
-    // These keys are in the order of the floats, and a minimum of whole numbers vectorises.
-    let key = |bits: i32| bits ^ ((bits >> 31) & i32::MAX);
-    let (mut low, mut high) = (i32::MAX, i32::MIN);
-    for value in values {
-        let own = key(value.to_bits().cast_signed());
-        (low, high) = (low.min(own), high.max(own));
-    }
-    (f32::from_bits(key(low).cast_unsigned()), f32::from_bits(key(high).cast_unsigned()))
-}
-
-/// Rows of input. A value is its row's `centre + scale · (byte − 128)`.
+/// Rows of input. A value is its row's `scale · (byte − 128)`.
 #[derive(Default)]
 pub(crate) struct QuantizedRows {
     bytes: Vec<u8>,
-    /// Each row's scale and centre.
-    scales: Vec<[f32; 2]>,
+    scales: Vec<f32>,
 }
 
 impl QuantizedRows {
-    pub(crate) fn new(x: &Matrix, scheme: Scheme) -> Self {
-        let (depth, range) = (x.width().next_multiple_of(DEPTH_UNIT), scheme.ranges[1]);
-        let mut bytes = vec![128; x.height() * depth];
-        let mut scales = Vec::with_capacity(x.height());
-        vectorised(
-            #[inline(always)]
-            || {
-                for (row, bytes) in x.rows().zip(bytes.chunks_exact_mut(depth)) {
-                    let (low, high) = bounds(row);
-                    let centre = if scheme.centred { 0.5 * (low + high) } else { 0.0 };
-                    let limit = (high - centre).max(centre - low).max(TINY);
-                    fill(bytes, row, centre, range / limit, range);
-                    scales.push([limit / range, centre]);
-                }
-            },
-        );
-        Self { bytes, scales }
-    }
-
-    /// Becomes one row, whose values are known to lie from −1 to 1.
-    #[inline]
-    pub(crate) fn set_unit_row(&mut self, row: &[f32], scheme: Scheme) {
-        let range = scheme.ranges[1];
-        self.bytes.resize(row.len().next_multiple_of(DEPTH_UNIT), 128);
-        self.scales.resize(1, [1.0 / range, 0.0]);
-        vectorised(
-            #[inline(always)]
-            || fill(&mut self.bytes, row, 0.0, range, range),
-        );
+    /// Becomes the first rows of `values`.
+    #[inline(always)]
+    fn set<S: Simd>(
+        &mut self,
+        simd: S,
+        values: &[f32],
+        [height, width]: [usize; 2],
+        scheme: Scheme,
+    ) {
+        let (depth, range) = (width.next_multiple_of(DEPTH_UNIT), scheme.input_range());
+        if self.bytes.len() < height * depth {
+            self.bytes.resize(height * depth, 0);
+        }
+        self.scales.resize(height, 0.0);
+        let (bytes, scales) = (&mut self.bytes[..], &mut self.scales[..]);
+        // In two passes, no row waits for its own scale.
+        for (at, limit) in scales.iter_mut().enumerate() {
+            *limit = scheme.input_limit(simd, &values[at * width..][..width]);
+        }
+        for (at, scale) in scales.iter_mut().enumerate() {
+            let (row, factor) = (&values[at * width..][..width], range / *scale);
+            round(simd, row, &mut bytes[at * depth..][..depth], |value| value * factor, 128);
+            *scale /= range;
+        }
     }
 }
 
-#[inline(always)]
-fn fill(bytes: &mut [u8], row: &[f32], centre: f32, factor: f32, range: f32) {
-    for (byte, value) in bytes.iter_mut().zip(row) {
-        *byte = round((value - centre) * factor, range).cast_unsigned() ^ 128;
-    }
-}
-
-/// Weights, with a scale for each output.
+/// Weights, with a scale and a bias for each output.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct QuantizedMatrix {
     scheme: Scheme,
-    outputs: usize,
-    panels: Vec<PackedPanel>,
+    inputs: usize,
+    packed: PackedWeights,
 }
 
 impl QuantizedMatrix {
     /// `weights` has a row for each output.
-    pub(crate) fn new(weights: &Matrix, scheme: Scheme) -> Self {
-        let (inputs, range) = (weights.width(), scheme.ranges[0]);
+    pub(crate) fn new(weights: &Matrix, bias: &[f32], scheme: Scheme) -> Self {
+        let inputs = weights.width();
         let depth = inputs.next_multiple_of(DEPTH_UNIT);
-        let pack = |rows: &[f32]| {
-            let (mut numbers, mut scales) = (vec![0; PANEL * depth], [0.0; PANEL]);
-            let rows = rows.chunks_exact(inputs).zip(numbers.chunks_exact_mut(depth));
-            vectorised(
-                #[inline(always)]
-                || {
-                    for ((row, numbers), own) in rows.zip(&mut scales) {
-                        let (low, high) = bounds(row);
-                        let scale = (high.max(-low) / range).max(TINY);
-                        for (number, weight) in numbers.iter_mut().zip(row) {
-                            *number = round(weight / scale, range);
-                        }
-                        *own = scale;
-                    }
-                },
-            );
-            PackedPanel::new(&numbers, scales, scheme.width)
-        };
-        let panels = weights.values().chunks(PANEL * inputs).map(pack).collect();
-        Self { scheme, outputs: weights.height(), panels }
-    }
-
-    pub(crate) fn scheme(&self) -> Scheme {
-        self.scheme
-    }
-
-    /// Adds the products with each row of `input` to a row of `totals`.
-    #[inline]
-    pub(crate) fn add_product(&self, input: &QuantizedRows, totals: &mut [f32]) {
-        let product = Product {
-            bytes: &input.bytes,
-            scales: &input.scales,
-            panels: &self.panels,
-            width: self.scheme.width,
-        };
-        if self.outputs.is_multiple_of(PANEL) {
-            return product.add_to(totals.as_chunks_mut().0);
-        }
-        let mut padded = vec![[0.0; PANEL]; input.scales.len() * self.panels.len()];
-        product.add_to(&mut padded);
-        vectorised(
-            #[inline(always)]
-            || {
-                for (totals, terms) in totals
-                    .chunks_exact_mut(self.outputs)
-                    .zip(padded.chunks_exact(self.panels.len()))
-                {
-                    crate::add_scaled(totals, terms.as_flattened(), 1.0);
+        let mut packed = PackedWeights::new(bias.len(), depth, scheme.block());
+        let mut numbers = vec![0; PANEL * depth];
+        for (rows, bias) in weights.values().chunks(PANEL * inputs).zip(bias.chunks(PANEL)) {
+            let mut scales = [0.0; PANEL];
+            with_simd!(simd => {
+                let rows = rows.chunks_exact(inputs).zip(numbers.chunks_exact_mut(depth));
+                for ((row, numbers), own) in rows.zip(&mut scales) {
+                    let scale = scheme.weight_scale(simd, row);
+                    round(simd, row, numbers, |weight| weight / scale, 0);
+                    *own = scale;
                 }
-            },
-        );
+                packed.push(bytemuck::cast_slice(&numbers), scales, bias);
+            });
+        }
+        Self { scheme, inputs, packed }
+    }
+
+    /// The outputs that [`apply`](Self::apply) writes for each row: the last ones may be zeros.
+    pub(crate) fn padded_outputs(&self) -> usize {
+        self.packed.outputs()
+    }
+
+    /// Writes the products with the first rows of `x`, plus the bias. `rounded` is room to work in.
+    #[inline(always)]
+    pub(crate) fn apply<S: Simd>(
+        &self,
+        simd: S,
+        (x, rows): (&[f32], usize),
+        rounded: &mut QuantizedRows,
+        output: &mut [f32],
+    ) {
+        rounded.set(simd, x, [rows, self.inputs], self.scheme);
+        let product =
+            Product { bytes: &rounded.bytes, scales: &rounded.scales, weights: &self.packed };
+        product.write(output.as_chunks_mut().0);
     }
 }

@@ -9,7 +9,7 @@ use super::half::HalfMatrix;
 use super::linear::{Adam, Linear};
 use super::matrix::FixedMatrix;
 use crate::activation::tanh;
-use crate::lstm::{exact_step, walk};
+use crate::lstm::exact_step;
 use crate::{LstmWeights, Precision};
 
 const HIDDEN: usize = 64;
@@ -164,6 +164,13 @@ fn step_back(
             (*gates, *cell) = (x, dc);
         },
     );
+}
+
+/// The rows of a sequence, forwards for direction 0 and backwards for 1.
+#[inline(always)]
+fn walk(rows: &Range<usize>, direction: usize) -> impl Iterator<Item = usize> + use<> {
+    let Range { start, end } = *rows;
+    (start..end).map(move |row| if direction == 0 { row } else { start + end - 1 - row })
 }
 
 #[cfg(test)]

@@ -89,8 +89,10 @@ impl Parser {
         let input = embeddings.sums(found.as_chunks::<FEATURES>().0);
         let mut output = FixedMatrix::zeros(input.len());
         let Self { lower, upper, .. } = self;
-        lower.add_states(lower.input_gates(input.as_matrix()), output.as_flattened_mut());
-        upper.add_states(upper.input_gates(output.as_matrix()), output.as_flattened_mut());
+        let gates = lower.input_gates(input.as_matrix());
+        lower.add_states(&Vec::from_iter(gates.rows()), &[input.len()], output.as_flattened_mut());
+        let gates = upper.input_gates(output.as_matrix());
+        upper.add_states(&Vec::from_iter(gates.rows()), &[input.len()], output.as_flattened_mut());
         self.parameters.views.apply(&mut output)
     }
 

@@ -157,3 +157,24 @@ fn a_stored_aligner_returns_whole_and_a_damaged_one_is_refused_or_safe() {
     }
     assert!(refused > 0);
 }
+
+#[test]
+fn a_table_that_is_stored_apart_returns_whole_and_a_damaged_one_is_refused_or_safe() {
+    let whole = from_dictionary("猫=cat|鱼=fish|马里=Mali|里马=Lima");
+    let mut aligner = whole.clone();
+    let bytes = aligner.take_table();
+    assert_eq!(aligner.entries(), 0);
+    aligner.set_table(bytes.clone().into()).unwrap();
+    assert_eq!(aligner, whole);
+    assert!(matches!(aligner.set_table(bytes[..9].to_vec().into()), Err(Error::Damaged(_))));
+
+    let (source, target) = (words("猫 鱼 马马"), words("fish cat Mama"));
+    for (at, mask) in (0..bytes.len()).flat_map(|at| [(at, 1), (at, 0xff)]) {
+        let mut damaged = bytes.clone();
+        damaged[at] ^= mask;
+        if aligner.set_table(damaged.into()).is_ok() {
+            let links = aligner.align(&source, &target);
+            assert!(links.soft().iter().all(|link| (0.0..=1.0).contains(&link.posterior)));
+        }
+    }
+}

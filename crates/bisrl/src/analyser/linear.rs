@@ -6,7 +6,7 @@ use bisrl_phrase_srl::Origin;
 use super::Analyser;
 use crate::Error;
 use crate::limits::{MAX_WORDS, within};
-use crate::pipeline::Stage;
+use crate::plan::Stage;
 use crate::side::{Side, is_raw};
 
 pub(super) struct LinearAnalyser;

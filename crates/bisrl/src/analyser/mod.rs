@@ -7,8 +7,7 @@ use self::linear::LinearAnalyser;
 use self::neural::NeuralAnalyser;
 use crate::Error;
 use crate::model::Language;
-use crate::pipeline::Stage;
-use crate::plan::Plan;
+use crate::plan::{Plan, Stage};
 use crate::side::{Input, Side};
 
 /// Analyses sentences of one language.

@@ -8,8 +8,7 @@ use bisrl_syntax::Preprocessor;
 use super::{Analyser, linear};
 use crate::Error;
 use crate::limits::{MAX_WORDS, within};
-use crate::pipeline::Stage;
-use crate::plan::Plan;
+use crate::plan::{Plan, Stage};
 use crate::side::{Side, is_raw};
 
 /// From this probability on, the linear tagger is told that a word is a verb.

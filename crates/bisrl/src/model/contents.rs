@@ -12,7 +12,7 @@ use bisrl_syntax::{Preprocessor, Syntax};
 use bisrl_word_align::Aligner;
 use bytes::Bytes;
 
-use super::part::{AnyPart, Part, SmallNetwork, Stored};
+use super::part::{AnyPart, Part, SmallNetwork, Stored, WordAligner};
 use super::weights::{Agreement, Weights};
 use crate::Error;
 
@@ -57,7 +57,7 @@ pub(crate) struct PhraseLabellers {
 pub(crate) struct BilingualModel {
     pub(crate) langs: [String; 2],
     pub(crate) agreement: Agreement,
-    pub(crate) words: Part<Aligner>,
+    pub(crate) words: Part<WordAligner>,
     pub(crate) arguments: Part<ArgumentAligner>,
 }
 
@@ -180,9 +180,13 @@ impl BilingualModel {
         ]
     }
 
+    pub(crate) fn set_word_aligner(&mut self, aligner: Aligner) {
+        self.words = Part::new(Some(WordAligner(aligner)));
+    }
+
     pub(crate) fn word_aligner(&self) -> Result<&Aligner, Error> {
         static UNTRAINED: LazyLock<Aligner> = LazyLock::new(Aligner::default);
-        Ok(self.words.get()?.unwrap_or_else(|| &UNTRAINED))
+        Ok(self.words.get()?.map_or_else(|| &*UNTRAINED, |aligner| &aligner.0))
     }
 
     pub(crate) fn argument_aligner(&self) -> Result<&ArgumentAligner, Error> {

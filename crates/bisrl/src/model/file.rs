@@ -1,4 +1,4 @@
-//! The model file: a header, then a body whose layout `v1` or `v2` gives.
+//! The model file: a header, then a body whose layout `v1` or `directory` gives.
 //!
 //! | Bytes | Holds |
 //! |-|-|
@@ -13,12 +13,12 @@ use bytes::Bytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Contents, v1, v2};
+use super::{Contents, directory, v1};
 
 const MAGIC: &[u8; 8] = b"BISRLMDL";
 pub(super) const HEADER: usize = 24;
 /// Any change to a stored type, a feature template or a hash needs a new version, and a migration.
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 pub(super) const MAX_BODY: usize = 1 << 30;
 
 const COMPRESSION_LEVEL: i32 = 9;
@@ -64,7 +64,7 @@ pub enum ModelError {
 }
 
 pub(super) fn encode(contents: &Contents) -> Result<Vec<u8>, ModelError> {
-    let body = v2::encode(contents)?;
+    let body = directory::encode(contents)?;
     if body.len() > MAX_BODY {
         return Err(ModelError::TooLarge);
     }
@@ -114,8 +114,22 @@ pub(super) fn decode(bytes: &Bytes) -> Result<Contents, ModelError> {
 pub(super) fn decode_body(bytes: &Bytes) -> Result<Contents, ModelError> {
     match header(bytes)?.version {
         1 => v1::decode(&bytes[HEADER..]),
-        _ => v2::decode(&bytes.slice(HEADER..)),
+        version => directory::decode(&bytes.slice(HEADER..), version),
     }
+}
+
+/// Two runs of bytes, after the first one's length in four bytes.
+pub(super) fn join(first: &[u8], second: &[u8]) -> Result<Vec<u8>, ModelError> {
+    let length = u32::try_from(first.len()).map_err(|_| ModelError::TooLarge)?;
+    Ok([&length.to_le_bytes()[..], first, second].concat())
+}
+
+/// Undoes [`join`]. `name` is what an error calls the first run.
+pub(super) fn split<'a>(bytes: &'a [u8], name: &str) -> Result<(&'a [u8], &'a [u8]), ModelError> {
+    let split = bytes
+        .split_first_chunk()
+        .and_then(|(length, rest)| rest.split_at_checked(u32::from_le_bytes(*length) as usize));
+    split.ok_or_else(|| malformed(format!("{name} is cut short")))
 }
 
 /// A value in bincode, compressed with Zstandard.

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use bisrl_neural::{Network, Precision};
+use bisrl_word_align::Aligner;
 use bytes::Bytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -38,6 +39,25 @@ impl Stored for SmallNetwork {
 
     fn encode(&self) -> Result<Bytes, ModelError> {
         Ok(self.1.clone())
+    }
+}
+
+/// A word aligner. It is stored without its table, after its length in four bytes, and then comes
+/// the table, which is read where it lies.
+pub(crate) struct WordAligner(pub(crate) Aligner);
+
+impl Stored for WordAligner {
+    fn decode(bytes: &Bytes) -> Result<Self, ModelError> {
+        let (packed, table) = file::split(bytes, "its word aligner")?;
+        let mut aligner: Aligner = file::unpack(packed)?;
+        aligner.set_table(bytes.slice_ref(table)).map_err(file::malformed)?;
+        Ok(Self(aligner))
+    }
+
+    fn encode(&self) -> Result<Bytes, ModelError> {
+        let mut aligner = self.0.clone();
+        let table = aligner.take_table();
+        file::join(&file::pack(&aligner)?, &table).map(Bytes::from)
     }
 }
 

@@ -81,10 +81,10 @@ fn language(stored: StoredLanguage) -> Language {
 fn pair(StoredPair { langs, words, arguments, agreement }: StoredPair) -> BilingualModel {
     let mut pair = BilingualModel {
         langs,
-        words: Part::new(Some(words)),
         arguments: Part::new(Some(arguments)),
         ..BilingualModel::default()
     };
+    pair.set_word_aligner(words);
     pair.agreement.linear =
         agreement.map(|(rewards, projection)| AgreementWeights { rewards, projection });
     pair.agreement.accurate.clone_from(&pair.agreement.linear);

@@ -1,4 +1,4 @@
-//! The few weights that join views and languages. Format 2 stores them as JSON, by their names.
+//! The few weights that join views and languages. The model file stores them as JSON, by their names.
 
 use bisrl_arg_align::RewardWeights;
 use serde::{Deserialize, Serialize};

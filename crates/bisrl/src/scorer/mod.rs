@@ -10,8 +10,7 @@ use bisrl_core::{Candidate, Frame, ScoredFrame, Span};
 
 use self::given::GivenScorer;
 use self::papers::{LuoScorer, YangScorer};
-use crate::pipeline::Stage;
-use crate::plan::{Plan, Scoring};
+use crate::plan::{Plan, Scoring, Stage};
 use crate::side::{Input, Side};
 use crate::{Error, Predicates};
 

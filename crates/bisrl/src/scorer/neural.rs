@@ -56,7 +56,7 @@ impl Scorer for NeuralScorer<'_> {
         if predicates.is_empty() {
             return Ok(Vec::new());
         }
-        self.arguments = predicates.iter().map(|&at| self.analysis.arguments(at)).collect();
+        self.arguments = self.analysis.arguments_of_all(predicates);
         let frames = predicates.iter().zip(rolesets(self.side, predicates)?).zip(&self.arguments);
         let frame = |((&at, roleset), arguments): ((&usize, String), &Option<Arguments>)| {
             ScoredFrame::new(

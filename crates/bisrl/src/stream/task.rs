@@ -10,8 +10,9 @@ use bisrl_io::{
 };
 
 use super::{Job, StreamError};
-use crate::pipeline::{Stage, is_raw};
+use crate::plan::Stage;
 use crate::project::{Outcome, Projected};
+use crate::side::is_raw;
 use crate::{Checker, Error, Labeler, Projector, Use};
 
 /// What to do to each pair.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::training_set::described;
 use super::{LabelledPair, Training, run_all};
 use crate::model::{BilingualModel, Contents, Language, Part};
-use crate::pipeline::Stage;
+use crate::plan::Stage;
 use crate::side::keep_tokens;
 use crate::{Error, Options};
 
@@ -92,8 +92,7 @@ impl Training<'_> {
             if pairs.len() < labelled.len() {
                 pairs.extend(labelled.iter().map(|(_, sides)| sides.clone()));
             }
-            pair.words =
-                Part::new(Some(Aligner::train(&pairs, &corpus.dictionary, &Default::default())));
+            pair.set_word_aligner(Aligner::train(&pairs, &corpus.dictionary, &Default::default()));
         }
         if !labelled.is_empty() {
             pair.arguments =

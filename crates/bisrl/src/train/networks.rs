@@ -5,7 +5,7 @@ use bisrl_phrase_srl::{Example, Origin, SenseRanker, Structure, YangLabeler};
 
 use super::{LanguageData, Training, run_all};
 use crate::model::{Contents, Language, Part, Weights};
-use crate::pipeline::Stage;
+use crate::plan::Stage;
 use crate::{Error, Options, Use};
 
 impl Training<'_> {

@@ -7,7 +7,7 @@ use bisrl_neural::Encoder;
 
 use super::run_all;
 use crate::model::Contents;
-use crate::pipeline::Stage;
+use crate::plan::Stage;
 use crate::{Error, Options, Predicates, System, Use, View};
 
 /// Held-out pairs as they are labelled, and as they should be.

@@ -77,8 +77,14 @@ fn a_model_of_format_1_still_labels_phrase_structure_trees_as_it_did() {
 }
 
 #[test]
-fn a_model_of_format_2_still_labels_with_its_networks_as_it_did() {
-    for model in as_stored_and_saved_again("models/v2/networks.bisrl") {
+fn models_of_formats_2_and_3_still_label_with_their_networks_as_they_did() {
+    let models = ["models/v2/networks.bisrl", "models/v3.bisrl"].map(as_stored_and_saved_again);
+    let alignments = |model: &Arc<Model>| {
+        let pairs = system(model, "joint").label_batch(read("pairs.tsv", &["zh", "en"]));
+        Vec::from_iter(pairs.into_iter().map(|pair| pair.expect("it is labelled").alignment))
+    };
+    assert_eq!(alignments(&models[0][0]), alignments(&models[1][0]));
+    for model in models.into_iter().flatten() {
         check(2, "networks", &system(&model, "joint"), read("models/v1/pairs.tsv", &["zh", "en"]));
     }
 }

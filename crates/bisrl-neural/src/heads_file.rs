@@ -35,7 +35,7 @@ pub(crate) struct About {
     pub(crate) labels: Labels,
     /// The layers that the file has under other names.
     #[serde(skip)]
-    pub(super) renamed: &'static [(&'static str, &'static str)],
+    pub(crate) renamed: &'static [(&'static str, &'static str)],
 }
 
 impl About {

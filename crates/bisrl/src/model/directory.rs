@@ -1,4 +1,4 @@
-//! Format 2: a directory, then each part's bytes, so that a part can be decoded alone.
+//! Formats 2 and 3: a directory, then each part's bytes, so that a part can be decoded alone.
 //!
 //! The body starts with the directory's length, in four bytes. The directory is JSON. It gives each
 //! part's start and end among the bytes that follow it.
@@ -9,7 +9,8 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::contents::NamedPart;
-use super::file::malformed;
+use super::file::{join, malformed, split, unpack};
+use super::part::AnyPart;
 use super::weights::{Agreement, Weights};
 use super::{BilingualModel, Contents, Language, ModelError};
 
@@ -59,16 +60,11 @@ pub(super) fn encode(contents: &Contents) -> Result<Vec<u8>, ModelError> {
         let (parts, BilingualModel { langs, agreement, .. }) = (append(pair.parts())?, pair);
         directory.pairs.push(PairEntry { langs, agreement, parts });
     }
-    let directory = serde_json::to_vec(&directory).map_err(malformed)?;
-    let length = u32::try_from(directory.len()).map_err(|_| ModelError::TooLarge)?;
-    Ok([&length.to_le_bytes()[..], &directory, &data].concat())
+    join(&serde_json::to_vec(&directory).map_err(malformed)?, &data)
 }
 
-pub(super) fn decode(body: &Bytes) -> Result<Contents, ModelError> {
-    let split = body
-        .split_first_chunk()
-        .and_then(|(length, rest)| rest.split_at_checked(u32::from_le_bytes(*length) as usize));
-    let (directory, data) = split.ok_or_else(|| malformed("its directory is cut short"))?;
+pub(super) fn decode(body: &Bytes, version: u32) -> Result<Contents, ModelError> {
+    let (directory, data) = split(body, "its directory")?;
     let Directory { credits, languages, pairs } =
         serde_json::from_slice(directory).map_err(malformed)?;
     let fill = |mut parts: Vec<NamedPart>, places: Places| {
@@ -86,7 +82,12 @@ pub(super) fn decode(body: &Bytes) -> Result<Contents, ModelError> {
     };
     let pair = |PairEntry { langs, agreement, parts }| {
         let mut pair = BilingualModel { langs, agreement, ..BilingualModel::default() };
-        fill(pair.parts(), parts).map(|()| pair)
+        fill(pair.parts(), parts)?;
+        // Format 2 has the word aligner packed whole.
+        if let Some(packed) = pair.words.bytes()?.filter(|_| version == 2) {
+            pair.set_word_aligner(unpack(&packed)?);
+        }
+        Ok(pair)
     };
     Ok(Contents {
         credits,
