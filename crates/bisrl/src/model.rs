@@ -3,7 +3,9 @@
 mod contents;
 mod directory;
 mod file;
+mod format;
 mod info;
+mod packing;
 mod part;
 mod pretrained;
 mod v1;
@@ -17,7 +19,7 @@ use bisrl_io::Explanation;
 use bytes::Bytes;
 
 pub(crate) use self::contents::{BilingualModel, Contents, Language, PhraseLabellers};
-pub use self::file::ModelError;
+pub use self::format::ModelError;
 pub use self::info::{Info, LanguageInfo, PairInfo};
 pub(crate) use self::part::Part;
 pub(crate) use self::weights::{AgreementWeights, BlendWeights, Lead, Mode, ViewWeights, Weights};

@@ -9,7 +9,8 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::contents::NamedPart;
-use super::file::{join, malformed, split, unpack};
+use super::format::malformed;
+use super::packing::{join, split, unpack};
 use super::part::AnyPart;
 use super::weights::{Agreement, Weights};
 use super::{BilingualModel, Contents, Language, ModelError};

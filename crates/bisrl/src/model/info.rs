@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::contents::NamedPart;
-use super::{BilingualModel, Contents, Language, Lead, file};
+use super::{BilingualModel, Contents, Language, Lead, format};
 
 /// What a model holds. It prints as a short report.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -59,7 +59,7 @@ fn sizes(parts: Vec<NamedPart>) -> Vec<(&'static str, usize)> {
 impl Info {
     pub(super) fn of(contents: &Contents) -> Self {
         Self {
-            format_version: file::VERSION,
+            format_version: format::VERSION,
             languages: contents.languages.iter().map(LanguageInfo::of).collect(),
             pairs: contents.pairs.iter().map(|pair| PairInfo::of(pair, contents)).collect(),
             credits: contents.credits.clone(),

@@ -8,7 +8,8 @@ use bytes::Bytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{ModelError, file};
+use super::format::{ModelError, malformed};
+use super::packing;
 use crate::Error;
 
 /// What a part can hold.
@@ -19,11 +20,11 @@ pub(crate) trait Stored: Sized {
 
 impl<T: Serialize + DeserializeOwned> Stored for T {
     fn decode(bytes: &Bytes) -> Result<Self, ModelError> {
-        file::unpack(bytes)
+        packing::unpack(bytes)
     }
 
     fn encode(&self) -> Result<Bytes, ModelError> {
-        file::pack(self).map(Bytes::from)
+        packing::pack(self).map(Bytes::from)
     }
 }
 
@@ -33,7 +34,7 @@ pub(crate) struct SmallNetwork(pub(crate) Network, Bytes);
 impl Stored for SmallNetwork {
     fn decode(bytes: &Bytes) -> Result<Self, ModelError> {
         let network =
-            Network::from_bytes(bytes, "its network", Precision::Int8).map_err(file::malformed)?;
+            Network::from_bytes(bytes, "its network", Precision::Int8).map_err(malformed)?;
         Ok(Self(network, bytes.clone()))
     }
 
@@ -48,16 +49,16 @@ pub(crate) struct WordAligner(pub(crate) Aligner);
 
 impl Stored for WordAligner {
     fn decode(bytes: &Bytes) -> Result<Self, ModelError> {
-        let (packed, table) = file::split(bytes, "its word aligner")?;
-        let mut aligner: Aligner = file::unpack(packed)?;
-        aligner.set_table(bytes.slice_ref(table)).map_err(file::malformed)?;
+        let (packed, table) = packing::split(bytes, "its word aligner")?;
+        let mut aligner: Aligner = packing::unpack(packed)?;
+        aligner.set_table(bytes.slice_ref(table)).map_err(malformed)?;
         Ok(Self(aligner))
     }
 
     fn encode(&self) -> Result<Bytes, ModelError> {
         let mut aligner = self.0.clone();
         let table = aligner.take_table();
-        file::join(&file::pack(&aligner)?, &table).map(Bytes::from)
+        packing::join(&packing::pack(&aligner)?, &table).map(Bytes::from)
     }
 }
 

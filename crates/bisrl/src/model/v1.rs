@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use super::{
     AgreementWeights, BilingualModel, BlendWeights, Contents, Language, ModelError, Part,
-    PhraseLabellers, ViewWeights, file,
+    PhraseLabellers, ViewWeights, packing,
 };
 
 #[derive(Deserialize)]
@@ -45,7 +45,7 @@ struct StoredPair {
 }
 
 pub(super) fn decode(body: &[u8]) -> Result<Contents, ModelError> {
-    let Model { credits, languages, pairs } = file::unpack(body)?;
+    let Model { credits, languages, pairs } = packing::unpack(body)?;
     Ok(Contents {
         credits,
         languages: languages.into_iter().map(language).collect(),
