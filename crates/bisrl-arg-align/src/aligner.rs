@@ -1,7 +1,7 @@
-use bisrl_core::{ArgumentLink, Correspondence, Frame, ScoredFrame, Sentence};
+use bisrl_core::{ArgumentLink, Correspondence, Frame, Pair, ScoredFrame, Sentence};
 use serde::{Deserialize, Serialize};
 
-use crate::labels::Labels;
+use crate::labels::{Labels, RoleLink};
 use crate::matching::{Matcher, Problem};
 use crate::{Consistency, Error, Evidence, Example, RewardWeights};
 use crate::{arguments, links, predicates, rewards};
@@ -66,7 +66,8 @@ impl ArgumentAligner {
             let part = |held| {
                 examples.iter().enumerate().filter(move |(at, _)| (at % FOLDS == fold) == held)
             };
-            let labels = Labels::train(part(false).map(|(_, example)| example), options.seed)?;
+            let links = part(false).flat_map(|(_, example)| RoleLink::of_example(example));
+            let labels = Labels::train(&Vec::from_iter(links), options.seed)?;
             for (_, example) in part(true) {
                 let [source, target] = [example.source, example.target].map(|s| (s, &s.frames[..]));
                 let edges = predicates::edges(source, target, &example.evidence);
@@ -78,12 +79,30 @@ impl ArgumentAligner {
                 }));
             }
         }
+        let links = Vec::from_iter(examples.iter().flat_map(RoleLink::of_example));
         Ok(Self {
             predicates: predicates::UNTRAINED.trained(&of_predicates, options.variance),
             arguments: arguments::UNTRAINED.trained(&of_arguments, options.variance),
-            labels: Labels::train(examples.iter(), options.seed)?,
+            labels: Labels::train(&links, options.seed)?,
             consistency: Consistency::train(examples, options.seed)?,
         })
+    }
+
+    /// Learns anew which roles go together: from the examples, and from linked pairs whose sides a
+    /// model labelled alone. Those can be many, and so show the conventions of rare predicates.
+    ///
+    /// # Errors
+    /// If the classifier cannot be trained.
+    pub fn learn_roles(
+        &mut self,
+        examples: &[Example],
+        model_labelled: &[Pair],
+        options: &TrainOptions,
+    ) -> Result<(), Error> {
+        let mut links = Vec::from_iter(examples.iter().flat_map(RoleLink::of_example));
+        links.extend(model_labelled.iter().flat_map(RoleLink::of_model_labelled));
+        self.labels = Labels::train(&links, options.seed)?;
+        Ok(())
     }
 
     /// The frames that translate each other, one to one: their places in the two lists,
@@ -134,7 +153,10 @@ impl ArgumentAligner {
             let (left, right) = (&source.1.arguments[row], &target.1.arguments[column]);
             let overlap = evidence.overlap(left.span, right.span).hard_share();
             let sides = [(source.0, source.1, left), (target.0, target.1, right)];
-            let consistent = negators == Some((row, column)) || self.consistency.holds(sides);
+            // A modifier means the same for every predicate, however seldom training saw it.
+            let consistent = negators == Some((row, column))
+                || left.role == right.role && !left.role.is_core()
+                || self.consistency.holds(sides);
             let mut link = ArgumentLink::new(row, column, overlap, consistent);
             link.similarity = evidence.similarity(left.span, right.span);
             link

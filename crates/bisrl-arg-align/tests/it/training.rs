@@ -5,7 +5,7 @@ use bincode::serde::{decode_from_slice, encode_to_vec};
 use bisrl_arg_align::{
     ArgumentAligner, Consistency, Error, Example, RoleMatrix, TrainOptions, derive_links,
 };
-use bisrl_core::{Alignment, Correspondence, GoldLink, ScoredFrame};
+use bisrl_core::{Alignment, ArgumentLink, Correspondence, GoldLink, Link, Pair, ScoredFrame};
 
 use crate::{Case, sentence};
 
@@ -53,6 +53,34 @@ fn each_pair_of_verbs_learns_its_own_roles() {
         assert_eq!(case.links(&aligner), [(0, 0, true), (1, 1, true)]);
     }
     assert_ne!(growing("1-1").links(&ArgumentAligner::default()), growing("1-1").links(&aligner));
+}
+
+#[test]
+fn model_labelled_pairs_teach_the_roles_of_a_new_verb_where_their_words_bear_them_out() {
+    let source = sentence("气温 上升 五度", "1 A0:0-1 AM-EXT:2-3");
+    let case = Case::new(source, sentence("it rose much", "1 A1:0-1 A2:2-3"), "0-0 1-1 2-2");
+    // What English A2 gains over AM-EXT, after learning from links of this overlap.
+    let gain = |overlap| {
+        let mut pair = Pair::new("", case.source.clone(), Some(case.target.clone()));
+        let links = [0, 1].map(|at| ArgumentLink::new(at, at, overlap, true));
+        pair.links.push(Link::new(0, 0, true, links.into()));
+        let (mut aligner, options) = (trained().unwrap(), TrainOptions::default());
+        aligner.learn_roles(&examples(&corpus()), &vec![pair; 40], &options).unwrap();
+        let [source, mut target] =
+            [&case.source, &case.target].map(|s| ScoredFrame::fixed(&s.frames[0]));
+        target.candidates[1].scores.push(("AM-EXT".into(), 0.0));
+        let found =
+            aligner.correspondences(&source, &target, &case.evidence(), &Default::default());
+        let rewards = &found.iter().find(|c| (c.source, c.target) == (1, 1)).unwrap().rewards;
+        rewards[0] - rewards[1]
+    };
+    assert!(gain(0.1) == 0.0 && gain(1.0) > 0.5, "{} and {}", gain(0.1), gain(1.0));
+}
+
+#[test]
+fn a_modifier_that_training_never_saw_is_consistent_with_itself() {
+    let side = || sentence("it rose much", "1 AM-EXT:2-3");
+    assert_eq!(Case::new(side(), side(), "1-1 2-2").links(&trained().unwrap()), [(0, 0, true)]);
 }
 
 #[test]

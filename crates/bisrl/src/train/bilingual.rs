@@ -6,11 +6,14 @@ use bisrl_word_align::Aligner;
 use rayon::prelude::*;
 
 use super::training_set::described;
-use super::{LabelledPair, Training, run_all};
+use super::{Training, run_all};
 use crate::model::{BilingualModel, Contents, Language, Part};
 use crate::plan::Stage;
 use crate::side::keep_tokens;
-use crate::{Error, Options};
+use crate::{Error, Options, System};
+
+/// The most unlabelled pairs from which to learn how roles correspond.
+const MOST_MODEL_LABELLED: usize = 100_000;
 
 type Sides = (Sentence, Sentence);
 
@@ -95,28 +98,48 @@ impl Training<'_> {
             pair.set_word_aligner(Aligner::train(&pairs, &corpus.dictionary, &Default::default()));
         }
         if !labelled.is_empty() {
-            pair.arguments =
-                Part::new(Some(argument_aligner(pair.word_aligner()?, &corpus.pairs, &labelled)?));
+            self.learn_arguments(model, &mut pair, &labelled)?;
         }
         Ok(Some(pair))
     }
-}
 
-fn argument_aligner(
-    words: &Aligner,
-    gold: &[LabelledPair],
-    labelled: &[(usize, Sides)],
-) -> Result<ArgumentAligner, Error> {
-    let aligned = labelled.par_iter().map(|(at, (source, target))| {
-        let (gold, links) = (&gold[*at], words.align(source, target));
-        let alignment = gold.pair.alignment.clone().unwrap_or_else(|| links.grow_diag_final_and());
-        let gold = gold.links.clone().unwrap_or_else(|| derive_links(source, target, &alignment));
-        ((source, target, gold), Evidence::new(source, target, &alignment, links.soft()))
-    });
-    let (sentences, evidence): (Vec<_>, Vec<_>) = aligned.unzip();
-    let examples = sentences
-        .iter()
-        .zip(evidence)
-        .map(|((s, t, gold), evidence)| Example::new(s, t, gold, evidence));
-    Ok(ArgumentAligner::train(&examples.collect::<Vec<_>>(), &Default::default())?)
+    fn learn_arguments(
+        &self,
+        model: &Contents,
+        pair: &mut BilingualModel,
+        labelled: &[(usize, Sides)],
+    ) -> Result<(), Error> {
+        let words = pair.word_aligner()?;
+        let aligned = labelled.par_iter().map(|(at, (source, target))| {
+            let (gold, links) = (&self.corpus.pairs[*at], words.align(source, target));
+            let alignment =
+                gold.pair.alignment.clone().unwrap_or_else(|| links.grow_diag_final_and());
+            let gold =
+                gold.links.clone().unwrap_or_else(|| derive_links(source, target, &alignment));
+            ((source, target, gold), Evidence::new(source, target, &alignment, links.soft()))
+        });
+        let (sentences, evidence): (Vec<_>, Vec<_>) = aligned.unzip();
+        let examples = sentences.iter().zip(evidence);
+        let examples = Vec::from_iter(
+            examples.map(|((s, t, gold), evidence)| Example::new(s, t, gold, evidence)),
+        );
+        let mut aligner = ArgumentAligner::train(&examples, &Default::default())?;
+        // Only the networks label well enough to learn from.
+        if model.languages.iter().all(|language| language.network.exists()) {
+            pair.arguments = Part::new(Some(aligner.clone()));
+            let so_far = Contents { pairs: vec![pair.clone()], ..model.clone() };
+            aligner.learn_roles(&examples, &self.model_labelled(&so_far)?, &Default::default())?;
+        }
+        pair.arguments = Part::new(Some(aligner));
+        Ok(())
+    }
+
+    /// An even sample of the unlabelled pairs, with each side labelled alone, and then linked.
+    fn model_labelled(&self, model: &Contents) -> Result<Vec<Pair>, Error> {
+        let all = &self.corpus.unlabelled;
+        let stride = all.len().div_ceil(MOST_MODEL_LABELLED).max(1);
+        let sample = Vec::from_iter(all.iter().step_by(stride).cloned());
+        let options = Options { system: System::Mono, ..Options::default() };
+        Ok(run_all(model, &options, None, &sample, Stage::Frames)?.into_iter().flatten().collect())
+    }
 }
