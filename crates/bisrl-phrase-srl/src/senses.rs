@@ -30,19 +30,27 @@ impl SenseRanker {
         Ok((senses.ranker.is_some() || senses.usual != "XX").then_some(Self { senses, rolesets }))
     }
 
-    /// The roleset of each of these words. A lemma that has none gets the sense `XX`, and a word
-    /// outside the sentence an empty roleset.
+    /// The roleset of each of these words, with its [numbered roles](Rolesets::roles). A lemma that
+    /// has none gets the sense `XX`, and a word outside the sentence an empty roleset.
     ///
     /// # Errors
     /// If the sentence has no dependency tree, or does not fit it.
-    pub fn choose(&self, sentence: &Sentence, predicates: &[usize]) -> Result<Vec<String>, Error> {
+    pub fn choose(
+        &self,
+        sentence: &Sentence,
+        predicates: &[usize],
+    ) -> Result<Vec<(String, &str)>, Error> {
         let words = Words::new(sentence);
         let tree = Tree::new(sentence, &words, Structure::Dependencies)?;
         let choose = |&at: &usize| match sentence.tokens.get(at) {
-            None => String::new(),
+            None => Default::default(),
             Some(token) => match self.senses.entry(&self.rolesets, sentence, at) {
-                entry if entry.rolesets.is_empty() => [token.lemma_or_norm(), ".XX"].concat(),
-                entry => self.senses.rank(&entry, &words, &tree, at),
+                entry if entry.rolesets.is_empty() => ([token.lemma_or_norm(), ".XX"].concat(), ""),
+                entry => {
+                    let roleset = self.senses.rank(&entry, &words, &tree, at);
+                    let roles = self.rolesets.roles(entry.lemma, &roleset);
+                    (roleset, roles)
+                }
             },
         };
         Ok(predicates.iter().map(choose).collect())

@@ -1,6 +1,7 @@
 //! From an analysed sentence to scored candidates. A new labeller is one more [`Scorer`].
 
 mod blend;
+mod frame_files;
 mod given;
 mod neural;
 mod papers;

@@ -3,6 +3,7 @@
 use bisrl_core::{Candidate, ScoredFrame, Span};
 use bisrl_neural::{Analysis, Arguments};
 
+use super::frame_files::fit_to_roleset;
 use super::{Scorer, phrase};
 use crate::Error;
 use crate::side::Side;
@@ -12,25 +13,34 @@ pub(super) struct NeuralScorer<'a> {
     analysis: &'a Analysis<'a>,
     /// One for each frame. A bullet or tag that is given as a predicate has none.
     arguments: Vec<Option<Arguments<'a>>>,
+    /// The numbered roles of each frame's roleset.
+    roles: Vec<&'a str>,
 }
 
 impl<'a> NeuralScorer<'a> {
     pub(super) fn new(side: &'a Side<'a>, analysis: &'a Analysis<'a>) -> Self {
-        Self { side, analysis, arguments: Vec::new() }
+        Self { side, analysis, arguments: Vec::new(), roles: Vec::new() }
     }
 }
 
-/// The networks choose no senses, so a ranker does, or else the phrase labeller.
-pub(super) fn rolesets(side: &Side, predicates: &[usize]) -> Result<Vec<String>, Error> {
+/// The networks choose no senses, so a ranker does, or else the phrase labeller. The ranker also
+/// gives each roleset's numbered roles.
+pub(super) fn rolesets<'a>(
+    side: &Side<'a>,
+    predicates: &[usize],
+) -> Result<Vec<(String, &'a str)>, Error> {
     let Side { language, sentence, .. } = side;
     if let Some(ranker) = language.senses.get()?.filter(|_| sentence.dependencies.is_some()) {
         return Ok(ranker.choose(sentence, predicates)?);
     }
     if !language.network.exists() && phrase::labellers(side).labeller.exists() {
         let reading = phrase::read(side)?;
-        return Ok(predicates.iter().map(|&at| reading.roleset(at)).collect());
+        return Ok(predicates.iter().map(|&at| (reading.roleset(at), "")).collect());
     }
-    Ok(predicates.iter().map(|&at| [sentence.tokens[at].lemma_or_norm(), ".XX"].concat()).collect())
+    Ok(predicates
+        .iter()
+        .map(|&at| ([sentence.tokens[at].lemma_or_norm(), ".XX"].concat(), ""))
+        .collect())
 }
 
 fn log_odds(probability: f32) -> f32 {
@@ -57,18 +67,22 @@ impl Scorer for NeuralScorer<'_> {
             return Ok(Vec::new());
         }
         self.arguments = self.analysis.arguments_of_all(predicates);
-        let frames = predicates.iter().zip(rolesets(self.side, predicates)?).zip(&self.arguments);
-        let frame = |((&at, roleset), arguments): ((&usize, String), &Option<Arguments>)| {
-            ScoredFrame::new(
-                at,
-                roleset,
-                arguments.as_ref().map(Arguments::candidates).unwrap_or_default(),
-            )
+        let names: Vec<_>;
+        (names, self.roles) = rolesets(self.side, predicates)?.into_iter().unzip();
+        let frame = |(frame, roleset): (usize, String)| {
+            let mut candidates =
+                self.arguments[frame].as_ref().map(Arguments::candidates).unwrap_or_default();
+            candidates
+                .iter_mut()
+                .for_each(|candidate| fit_to_roleset(candidate, self.roles[frame]));
+            ScoredFrame::new(predicates[frame], roleset, candidates)
         };
-        Ok(frames.map(frame).collect())
+        Ok(names.into_iter().enumerate().map(frame).collect())
     }
 
     fn score_span(&self, frame: usize, span: Span) -> Option<Candidate> {
-        self.arguments[frame].as_ref()?.score(span)
+        let mut candidate = self.arguments[frame].as_ref()?.score(span)?;
+        fit_to_roleset(&mut candidate, self.roles[frame]);
+        Some(candidate)
     }
 }

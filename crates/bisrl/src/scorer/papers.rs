@@ -43,7 +43,9 @@ impl Scorer for YangScorer<'_> {
         self.predicates = predicates.to_vec();
         let rolesets = match &self.phrases {
             Some(phrases) => predicates.iter().map(|&at| phrases.roleset(at)).collect(),
-            None => neural::rolesets(self.side, predicates)?,
+            None => {
+                neural::rolesets(self.side, predicates)?.into_iter().map(|(name, _)| name).collect()
+            }
         };
         let frame = |(&at, roleset)| ScoredFrame::new(at, roleset, self.yang.candidates(at));
         Ok(predicates.iter().zip::<Vec<String>>(rolesets).map(frame).collect())
