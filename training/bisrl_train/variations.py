@@ -27,6 +27,8 @@ class Variations:
         sentence, draw = example.sentence, chance.random()
         if chance.random() < 0.04:
             sentence = _with_placeholder(sentence, chance)
+        if chance.random() < (0.05 if example.spaced else 0.3):
+            sentence = _with_address(sentence)
         if not example.spaced and chance.random() < 0.5:
             sentence = _with_bare_object(sentence)
         if not example.spaced and self.phrases and chance.random() < 0.3:
@@ -75,6 +77,16 @@ def _with_placeholder(s: Sentence, chance: random.Random) -> Sentence:
     places = [at for at, tag in enumerate(s.upos) if tag in ("PROPN", "NUM")]
     chosen = chance.choice(places) if places else None
     return replace(s, words=[PLACEHOLDER if at == chosen else w for at, w in enumerate(s.words)])
+
+
+def _with_address(s: Sentence) -> Sentence:
+    """在市场 as 在X: an address stands where a place does."""
+    for a in (a for frame in s.frames.values() for a in frame.arguments):
+        after_preposition = a.first < a.head == a.last and s.upos[a.first] in ("ADP", "VERB")
+        if a.role == "AM-LOC" and after_preposition and a.head not in s.frames:
+            named = replace(s, words=[*s.words[: a.head], PLACEHOLDER, *s.words[a.head + 1 :]])
+            return _without(named, range(a.first + 1, a.head))
+    return s
 
 
 def _objects(s: Sentence) -> Iterator[tuple[int, Argument]]:

@@ -89,6 +89,14 @@ def test_variation_puts_a_placeholder_for_a_name():
     assert {"".join(s.words) for s in variants(named)} == {"小王走", "X走"}
 
 
+def test_variation_puts_an_address_for_a_place():
+    frames = {4: corpus.Frame(True, [corpus.Argument("AM-LOC", 1, 3, 3)])}
+    tags = ["PRON", "ADP", "ADJ", "NOUN", "VERB"]
+    placed = corpus.Sentence("她 在 旧 市场 卖".split(), tags, frames=frames)
+    (short, *_) = (s for s in variants(placed) if s.words == ["她", "在", "X", "卖"])
+    assert short.frames == {3: corpus.Frame(True, [corpus.Argument("AM-LOC", 1, 2, 2)])}
+
+
 def test_eisner_finds_the_best_projective_tree():
     def is_tree(parents):
         def under(word, head):
