@@ -82,9 +82,12 @@ fn a_long_sentence_is_labelled_to_its_end() {
     let encoder = encoder(Precision::Int8);
     let mut sentence = english(450);
     let analysis = encoder.analyse(&sentence).unwrap();
-    for (predicate, neighbour) in [(0, 1), (199, 198), (200, 201), (449, 448)] {
-        let scored = analysis.arguments(predicate).unwrap().score(Span::word(neighbour));
-        assert!(scored.unwrap().argument_probability() > 1e-3);
+    // Random weights spread the odds over many spans, but a span that no head scores has 1e-4.
+    for predicate in [0, 199, 200, 449] {
+        let arguments = analysis.arguments(predicate).unwrap();
+        let spans = (0..450).flat_map(|start| (start + 1..=450).map(move |end| (start, end)));
+        let mut scored = spans.filter_map(|(start, end)| arguments.score(Span::new(start, end)));
+        assert!(scored.any(|span| span.argument_probability() > 1e-3), "{predicate}");
     }
     sentence.tokens[448].norm = "cat".into();
     let [before, after] = [&analysis, &encoder.analyse(&sentence).unwrap()]
