@@ -11,6 +11,9 @@ use crate::model::{BlendWeights, Contents, Lead, Mode};
 const MARGIN: f64 = 0.05;
 /// A view or projection must gain this much to earn the time that it takes.
 const WORTH: f64 = 0.1;
+/// The most that the fit of two roles weighs beside a network's scores. With more, two rare roles
+/// that go together overturn a likelier one, which held-out pairs are too few to show.
+const MOST_LABEL_WEIGHT: f32 = 0.5;
 /// The most sentences of a held-out treebank on which the networks' weights are tuned.
 const MOST_SENTENCES: usize = 600;
 
@@ -151,7 +154,7 @@ impl Training<'_> {
                 *weights =
                     BlendWeights { linear, encoder, network: 1.0 - linear - encoder, ..*weights };
             })?;
-            search.try_each(&[-0.3, 0.3], MARGIN, |weights, step| weights.bias += step)?;
+            search.try_each(&[-0.3, -0.5, 0.3], MARGIN, |weights, step| weights.bias += step)?;
             let (f1, weights) = (search.best, search.value());
             tracing::info!(lang = data.lang, parsed, ?mode, f1, ?weights, "tuned the blend");
         }
@@ -175,6 +178,14 @@ impl Training<'_> {
             Lead::Network => HeldOut::neural(gold, parsed, false, None),
             Lead::Encoder => HeldOut::neural(gold, parsed, false, self.options.encoder.clone()),
         }];
+        let label_weights: &[f32] = match lead {
+            Lead::Linear => &[0.3, 0.7, 1.0, 1.5],
+            _ => {
+                let rewards = &mut model.pairs[0].agreement.of_mut(lead, parsed).rewards;
+                rewards.labels = rewards.labels.min(MOST_LABEL_WEIGHT);
+                &[0.3, MOST_LABEL_WEIGHT]
+            }
+        };
         let mut search =
             Search::new(model, |model| model.pairs[0].agreement.of_mut(lead, parsed), &sets)?;
         // The encoder is slow, and starts from weights that are near.
@@ -182,9 +193,8 @@ impl Training<'_> {
             search.try_each(&[1.5, 2.0, 3.0, 4.5], MARGIN, |weights, value| {
                 weights.rewards.overlap = value
             })?;
-            search.try_each(&[0.3, 0.7, 1.0, 1.5], MARGIN, |weights, value| {
-                weights.rewards.labels = value
-            })?;
+            search
+                .try_each(label_weights, MARGIN, |weights, value| weights.rewards.labels = value)?;
             search.try_each(&[-1.0, -0.5, 0.0, 0.5], MARGIN, |weights, value| {
                 weights.rewards.bias = value
             })?;

@@ -24,6 +24,10 @@ fn a_short_verb_and_its_object_are_two_words() {
     for labeler in modes(|_| {}) {
         assert_eq!(frames(&alone(&labeler, "zh", "狗吃肉。")), ["吃: A0=狗, A1=肉"]);
         assert_eq!(frames(&alone(&labeler, "zh", "她喝水。")), ["喝: A0=她, A1=水"]);
+        assert_eq!(
+            frames(&alone(&labeler, "zh", "经理没有签协议。")),
+            ["签: A0=经理, AM-ADV=没有, A1=协议"]
+        );
     }
 }
 
@@ -56,6 +60,14 @@ fn a_verb_gets_its_own_roleset_or_none() {
             let found = alone(&labeler, "en", text).frames;
             assert!(found.len() == 1 && found[0].roleset.starts_with(lemma), "{text}: {found:?}");
         }
+    }
+}
+
+#[test]
+fn an_amount_of_change_keeps_its_english_role_beside_chinese() {
+    for labeler in modes(|_| {}) {
+        let found = labeler.label("价格下降了三美元。", "The price fell three dollars.").unwrap();
+        assert_eq!(all_frames(&found)[1], "fell: A1=The price, A2=three dollars");
     }
 }
 
@@ -103,6 +115,8 @@ fn markup_is_no_predicate_and_no_edge_of_an_argument() {
             all_frames(&found),
             ["打开: A0=老师, A1=%s", "opened: A0=The teacher, A1={file}"]
         );
+        let counted = alone(&labeler, "en", "Saved {n} records.");
+        assert_eq!(frames(&counted), ["Saved: A1={n} records"]);
         let two = alone(&labeler, "en", "<i>A storm hit the boat.</i>[7] Divers found it.");
         assert_eq!(frames(&two), ["hit: A0=A storm, A1=the boat", "found: A0=Divers, A1=it"]);
     }
