@@ -92,7 +92,7 @@ def test_variation_puts_a_placeholder_for_a_name():
 def test_variation_puts_an_address_for_a_place():
     frames = {4: corpus.Frame(True, [corpus.Argument("AM-LOC", 1, 3, 3)])}
     tags = ["PRON", "ADP", "ADJ", "NOUN", "VERB"]
-    placed = corpus.Sentence("她 在 旧 市场 卖".split(), tags, frames=frames)
+    placed = corpus.Sentence(["她", "在", "旧", "市场", "卖"], tags, frames=frames)
     (short, *_) = (s for s in variants(placed) if s.words == ["她", "在", "X", "卖"])
     assert short.frames == {3: corpus.Frame(True, [corpus.Argument("AM-LOC", 1, 2, 2)])}
 
